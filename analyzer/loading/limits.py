@@ -1,0 +1,20 @@
+"""Bounds on what an input may cost, far above real use. docs/inputs.md lists them."""
+
+MIB = 2**20
+
+UNPACKED_BASE = 1024 * MIB
+UNPACKED_RATIO = 200
+"""An input may unpack to the base plus this many times its own size. Dumps compress 20 to 100 times."""
+MEMBERS = 1_000_000
+ARCHIVE_DEPTH = 4
+OBJECT_BYTES = 16 * MIB
+"""etcd stores no object above 1.5 MiB."""
+NESTING = 100
+VALUES = 1_000_000
+"""In one object, with its aliases expanded."""
+STRAY_LINES = 100_000
+STRAY_VALUES = 1_000
+"""Entries of one file that are no Kubernetes objects at all."""
+
+TOO_LARGE = f"an object is larger than the limit of {OBJECT_BYTES // MIB} MiB"
+TOO_DEEP = f"nested deeper than the limit of {NESTING} levels"

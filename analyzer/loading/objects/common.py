@@ -1,0 +1,128 @@
+"""The parts that every kind has."""
+
+import sys
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from typing import Annotated, Any, TypeVar
+
+from msgspec import Meta, field, msgpack
+
+from analyzer.model.base import ApiValue, Int, Labels, Object, Owner, Time
+from analyzer.model.quantity import PATTERN, Quantity, parse_quantity
+
+_T = TypeVar("_T")
+_LARGEST = 9 * 10**18
+
+Name = Annotated[str, Meta(min_length=1)]
+WrittenQuantity = Annotated[
+    Annotated[str, Meta(pattern=PATTERN)]
+    | Annotated[int, Meta(ge=-_LARGEST, le=_LARGEST)]
+    | Annotated[float, Meta(ge=-_LARGEST, le=_LARGEST)],
+    Meta(title="quantity"),
+]
+WrittenResources = dict[str, WrittenQuantity]
+HPA_ANNOTATION = "autoscaling.alpha.kubernetes.io/"
+
+
+class Annotations(ApiValue, frozen=True):
+    """The few that change what an object means. No other is ever held in memory."""
+
+    mirror: str | None = field(default=None, name="kubernetes.io/config.mirror")
+    metrics: str = field(default="", name=HPA_ANNOTATION + "metrics")
+    current_metrics: str = field(default="", name=HPA_ANNOTATION + "current-metrics")
+    conditions: str = field(default="", name=HPA_ANNOTATION + "conditions")
+    behavior: str = field(default="", name=HPA_ANNOTATION + "behavior")
+    bind_completed: str | None = field(default=None, name="pv.kubernetes.io/bind-completed")
+    selected_node: str = field(default="", name="volume.kubernetes.io/selected-node")
+    storage_class: str = field(default="", name="volume.beta.kubernetes.io/storage-class")
+
+
+class AnyMetadata(ApiValue, frozen=True, kw_only=True):
+    name: str = ""
+    namespace: str = ""
+    uid: str = ""
+    resource_version: str = ""
+    labels: dict[str, str] = {}
+    annotations: Annotations = Annotations()
+    owner_references: tuple[Owner, ...] = ()
+    creation_timestamp: Time | None = None
+    deletion_timestamp: Time | None = None
+    deletion_grace_period_seconds: Int | None = None
+
+
+class Metadata(AnyMetadata, frozen=True, kw_only=True):
+    name: Name
+
+
+Identity = tuple[
+    str, str, str, str, Labels, Owner | None, datetime | None, datetime | None, str, int, bytes | None
+]  # fmt: skip
+"""The fields of `Object`, in order."""
+
+
+class Pool:
+    """Lets equal values share one instance. Replicas are nearly equal, so this keeps a large cluster small."""
+
+    def __init__(self) -> None:
+        self._values: dict[Callable[..., Any], dict[bytes, Any]] = {}
+        self._encode = msgpack.Encoder().encode
+
+    def get(self, make: Callable[..., _T], *arguments: object) -> _T:
+        """`make(*arguments)`, called once for equal arguments."""
+        made: dict[bytes, _T] = self._values.setdefault(make, {})
+        key = self._encode(arguments)
+        if key not in made:
+            made[key] = make(*arguments)
+        return made[key]
+
+
+class Context:
+    """Where the object that is being converted comes from, and what was noticed about it."""
+
+    def __init__(self, pool: Pool, file: str) -> None:
+        self.pool = pool
+        self.file = file
+        self.line = 0
+        self.whole: bytes | None = None
+        self.warnings: list[tuple[tuple[str | int, ...], str]] = []
+
+    def warn(self, path: tuple[str | int, ...], message: str) -> None:
+        self.warnings.append((path, message))
+
+    def identity(self, metadata: AnyMetadata, namespaced: bool = True) -> Identity:
+        labels, owner = self.pool.get(_labels_and_owner, metadata.labels, metadata.owner_references)
+        return (
+            sys.intern(metadata.namespace or "default") if namespaced else "",
+            metadata.name,
+            metadata.uid,
+            metadata.resource_version,
+            labels,
+            owner,
+            metadata.creation_timestamp,
+            metadata.deletion_timestamp,
+            self.file,
+            self.line,
+            self.whole,
+        )
+
+
+def _labels_and_owner(labels: Labels, owners: tuple[Owner, ...]) -> tuple[Labels, Owner | None]:
+    return labels, next((owner for owner in owners if owner.controller), None)
+
+
+class ApiObject(ApiValue, frozen=True, kw_only=True, tag_field="kind"):
+    """The name of a subclass is the kind that it reads."""
+
+    api_version: str = ""
+    metadata: Metadata
+
+    def to_model(self, context: Context) -> Object:
+        raise NotImplementedError
+
+
+def quantities(written: Mapping[str, str | int | float]) -> dict[str, Quantity]:
+    return {name: parse_quantity(quantity) for name, quantity in written.items()}
+
+
+def optional_quantity(written: str | int | float | None) -> Quantity | None:
+    return None if written is None else parse_quantity(written)

@@ -1,0 +1,49 @@
+"""What a path says about a file, in any layout."""
+
+import re
+
+from analyzer.model.kinds import KINDS
+
+_WORDS = {
+    **{word: kind.kind for kind in KINDS.values() for word in (kind.plural, kind.kind.lower(), kind.key, kind.short)},
+    "replication-controllers": "ReplicationController",
+    "pod-disruption-budgets": "PodDisruptionBudget",
+    "storage-classes": "StorageClass",
+    "pvcs": "PersistentVolumeClaim",
+    "pvs": "PersistentVolume",
+    "systempods": "Pod",
+    "node-metrics": "NodeMetrics",
+}
+for _word in ("", "no", "po", "ev", "ns", "rc", "rs", "ds", "sc", "cj"):
+    del _WORDS[_word]
+
+KIND_WORD = "(?P<kind>(?i:" + "|".join(sorted(map(re.escape, _WORDS), key=len, reverse=True)) + "))"
+"""A pattern for the name of a kind that is read."""
+
+DATA_FILE = re.compile(r"\.(?:ya?ml|jsonl?|ndjson)$", re.IGNORECASE)
+_NEVER_READ = re.compile(
+    r"(?:^|/)(?:(?:audit_|host_service_|pod|container)?logs?|secrets?|image-pull-secrets|__MACOSX|\.[^/]+)/"
+    r"|(?:^|/)(?:insights-data/|\.[^/]*$|nodes/[^/]*\.zip$|kubesnap\.ya?ml$)"
+    r"|(?:^|[/._-])(?:logs?(?:\.(?:txt|\d[\w.-]*))?|secrets?\.(?:ya?ml|json))$"
+    r"|\.(?:patch|html?|png|jpe?g|svg|pdf|pem|crt|key|db|pcap)$",
+    re.IGNORECASE,
+)
+
+
+def is_never_read(path: str) -> bool:
+    """Logs, Secrets, hidden files, and archives from other times or about hosts."""
+    return _NEVER_READ.search(path) is not None
+
+
+def kind_of_word(word: str) -> str | None:
+    return _WORDS.get(word.lower())
+
+
+def kind_of_path(path: str) -> str | None:
+    """The kind that a file outside any layout is named after: `pods.json`, `nodes/worker-1.yaml`."""
+    *folders, name = path.replace("\\", "/").split("/")
+    kind = kind_of_word(name.partition(".")[0])
+    if kind is None and folders:
+        kind = kind_of_word(folders[-1].partition(".")[0])
+        return None if kind == "Namespace" else kind
+    return kind

@@ -1,0 +1,1 @@
+"""Frozen, typed values: what a snapshot holds, with no I/O and no opinion."""

@@ -1,0 +1,102 @@
+"""What all Kubernetes objects share."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Annotated, ClassVar, NamedTuple
+
+from msgspec import Meta, Struct
+
+Time = Annotated[datetime, Meta(tz=True)]
+Int = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+Labels = Mapping[str, str]
+
+
+class Value(Struct, frozen=True, gc=False):
+    """An immutable record that is part of no reference cycle."""
+
+
+class ApiValue(Value, frozen=True, rename="camel", omit_defaults=True):
+    """A value with the shape that it has in the Kubernetes API, so that it is decoded directly."""
+
+
+class Ref(NamedTuple):
+    """What identifies an object. The namespace of a cluster-scoped one is empty."""
+
+    kind: str
+    namespace: str
+    name: str
+
+    @property
+    def path(self) -> str:
+        return f"{self.namespace}/{self.name}" if self.namespace else self.name
+
+    @property
+    def noun(self) -> str:
+        return "hpa" if self.kind == "HorizontalPodAutoscaler" else self.kind.lower()
+
+    def __str__(self) -> str:
+        return f"{self.noun} {self.path}"
+
+
+class Owner(ApiValue, frozen=True):
+    kind: str = ""
+    name: str = ""
+    controller: bool = False
+
+
+class Condition(ApiValue, frozen=True):
+    type: str = ""
+    status: str = ""
+    reason: str = ""
+    message: str = ""
+    last_transition_time: Time | None = None
+
+    @property
+    def holds(self) -> bool:
+        return self.status == "True"
+
+
+def find_condition(conditions: Iterable[Condition], type_: str) -> Condition | None:
+    for condition in conditions:
+        if condition.type == type_:
+            return condition
+    return None
+
+
+class Object(Value, frozen=True):
+    """An object's metadata, and where it was read. Annotations are left out: secrets hide there."""
+
+    KIND: ClassVar[str] = ""
+
+    namespace: str
+    name: str
+    uid: str
+    resource_version: str
+    labels: Labels
+    owner: Owner | None
+    created: datetime | None
+    deleted: datetime | None
+    file: str
+    line: int
+    whole: bytes | None
+    """The object as JSON, where the loader was asked to keep it."""
+
+    @property
+    def kind(self) -> str:
+        return self.KIND
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.kind, self.namespace, self.name)
+
+    @property
+    def path(self) -> str:
+        return f"{self.namespace}/{self.name}" if self.namespace else self.name
+
+    def past_times(self) -> Iterable[datetime | None]:
+        """When things happened to this object: the snapshot cannot be older than any of them."""
+        return (self.created,)
+
+
+class Namespace(Object, frozen=True):
+    KIND = "Namespace"

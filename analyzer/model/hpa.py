@@ -1,0 +1,93 @@
+"""Horizontal pod autoscalers, whichever API version they came in."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from analyzer.model.base import ApiValue, Condition, Int, Object, Ref, Value, find_condition
+from analyzer.model.quantity import Quantity
+
+METRIC_TYPES = ("Resource", "ContainerResource", "Pods", "Object", "External")
+
+
+class MetricId(Value, frozen=True):
+    """What is measured. It pairs a reading in the status with its metric in the spec."""
+
+    type: str
+    name: str = ""
+    container: str = ""
+    described: str = ""
+    """`Kind/name` of the object that an Object metric is about."""
+    selector: str = ""
+
+    @property
+    def is_resource(self) -> bool:
+        return self.type in ("Resource", "ContainerResource")
+
+    def __str__(self) -> str:
+        if not self.name:
+            return f'metric of type "{self.type}"'
+        selector = f"{{{self.selector}}}" if self.selector else ""
+        where = f" of container {self.container}" if self.container else ""
+        where = f" on {self.described}" if self.described else where
+        return f"{self.name}{selector}{where}"
+
+
+class Metric(Value, frozen=True):
+    """A target in the spec, or a reading in the status."""
+
+    id: MetricId
+    target_type: str = ""
+    value: Quantity | None = None
+    average_value: Quantity | None = None
+    utilization: int | None = None
+
+
+class ScalingPolicy(ApiValue, frozen=True):
+    type: str = ""
+    value: Int = 0
+    period_seconds: Int = 0
+
+
+class ScalingRules(Value, frozen=True):
+    window_seconds: int | None = None
+    select_policy: str | None = None
+    policies: tuple[ScalingPolicy, ...] = ()
+    tolerance: Quantity | None = None
+
+
+class Behavior(Value, frozen=True):
+    scale_up: ScalingRules | None = None
+    scale_down: ScalingRules | None = None
+
+
+class Hpa(Object, frozen=True):
+    KIND = "HorizontalPodAutoscaler"
+
+    target: Ref
+    max_replicas: int
+    min_replicas: int | None = None
+    metrics: tuple[Metric, ...] = ()
+    behavior: Behavior | None = None
+    current_replicas: int | None = None
+    desired_replicas: int | None = None
+    readings: tuple[Metric, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+    last_scaled: datetime | None = None
+
+    @property
+    def minimum(self) -> int:
+        return 1 if self.min_replicas is None else self.min_replicas
+
+    def condition(self, type_: str) -> Condition | None:
+        return find_condition(self.conditions, type_)
+
+    def reading(self, metric: Metric) -> Metric | None:
+        """The status entry for a metric of the spec."""
+        same = [reading for reading in self.readings if reading.id == metric.id]
+        # One metric may be listed twice, with two kinds of target; the readings then come in the same order.
+        twins = [other for other in self.metrics if other.id == metric.id]
+        position = next((i for i, other in enumerate(twins) if other is metric), 0)
+        return same[min(position, len(same) - 1)] if same else None
+
+    def past_times(self) -> Iterable[datetime | None]:
+        return (self.created, self.last_scaled, *(condition.last_transition_time for condition in self.conditions))

@@ -1,0 +1,162 @@
+"""A cluster at one moment, as far as it was collected."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import TypeVar, cast
+
+from analyzer.model.base import Namespace, Object, Owner, Ref
+from analyzer.model.coverage import Coverage
+from analyzer.model.errors import Problem
+from analyzer.model.event import Event
+from analyzer.model.hpa import Hpa
+from analyzer.model.node import Lease, Node
+from analyzer.model.pod import Pod
+from analyzer.model.selector import Selector
+from analyzer.model.workload import WORKLOAD_KINDS, Workload
+
+_O = TypeVar("_O", bound=Object)
+# A CronJob names its Jobs after the minute (before 1.21, the second) that they were due.
+_SCHEDULED_JOB = re.compile(r"(.+)-(?:[2-9]\d{7}|1\d{9})")
+_HASH_LABELS = ("pod-template-hash", "rollouts-pod-template-hash")
+_MOST_OWNERS = 8
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Snapshot:
+    """What `load` returns. Objects come in the API server's order: by `namespace/name`."""
+
+    objects: Mapping[str, Mapping[str, Object]]
+    """By kind, then by `namespace/name` (the name alone where there is no namespace)."""
+    coverage: Mapping[str, Coverage]
+    inputs: tuple[str, ...] = ()
+    layouts: tuple[str, ...] = ()
+    version: str | None = None
+    captured_at: datetime | None = None
+    captured_from: str | None = None
+    now: datetime | None = None
+    """The moment that ages count from."""
+    problems: tuple[Problem, ...] = ()
+    skipped: Mapping[str, int] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<Snapshot of {len(self.nodes)} nodes, {len(self.pods)} pods, {len(self.hpas)} HPAs>"
+
+    def index(self, type_: type[_O]) -> Mapping[str, _O]:
+        return cast("Mapping[str, _O]", self.objects.get(type_.KIND, {}))
+
+    def find(self, ref: Ref) -> Object | None:
+        return self.objects.get(ref.kind, {}).get(ref.path)
+
+    def workload(self, ref: Ref) -> Workload | None:
+        found = self.find(ref)
+        return found if isinstance(found, Workload) else None
+
+    @cached_property
+    def nodes(self) -> Sequence[Node]:
+        return tuple(self.index(Node).values())
+
+    @cached_property
+    def pods(self) -> Sequence[Pod]:
+        return tuple(self.index(Pod).values())
+
+    @cached_property
+    def hpas(self) -> Sequence[Hpa]:
+        return tuple(self.index(Hpa).values())
+
+    @cached_property
+    def events(self) -> Sequence[Event]:
+        return tuple(self.index(Event).values())
+
+    @cached_property
+    def workloads(self) -> Sequence[Workload]:
+        return [cast("Workload", w) for kind in WORKLOAD_KINDS for w in self.objects.get(kind, {}).values()]
+
+    def lease(self, node: Node) -> Lease | None:
+        return self.index(Lease).get(f"kube-node-lease/{node.name}")
+
+    def namespace_labels(self, name: str) -> Mapping[str, str]:
+        namespace = self.index(Namespace).get(name)
+        return {"kubernetes.io/metadata.name": name, **(namespace.labels if namespace else {})}
+
+    def seconds_since(self, moment: datetime | None) -> float | None:
+        return None if moment is None or self.now is None else (self.now - moment).total_seconds()
+
+    @cached_property
+    def pods_by_node(self) -> Mapping[str, Sequence[Pod]]:
+        """The pods that are not finished. Those that wait for a node are under the empty name."""
+        found = defaultdict(list)
+        for pod in self.pods:
+            if not pod.finished:
+                found[pod.node_name].append(pod)
+        return dict(found)
+
+    @cached_property
+    def pods_by_workload(self) -> Mapping[Ref, Sequence[Pod]]:
+        found = defaultdict(list)
+        for pod in self.pods:
+            found[self.workload_of(pod)].append(pod)
+        return dict(found)
+
+    @cached_property
+    def events_by_subject(self) -> Mapping[Ref, Sequence[Event]]:
+        found = defaultdict(list)
+        for event in self.events:
+            found[event.subject.ref].append(event)
+        return dict(found)
+
+    def select_pods(self, namespace: str, selector: Selector) -> list[Pod]:
+        buckets = [self._pods_by_label.get((namespace, *pair), ()) for pair in selector.match_labels.items()]
+        candidates = min(buckets, key=len) if buckets else self._pods_by_label.get((namespace,), ())
+        return [pod for pod in candidates if selector.matches(pod.labels)]
+
+    @cached_property
+    def _pods_by_label(self) -> Mapping[tuple[str, ...], Sequence[Pod]]:
+        found: dict[tuple[str, ...], list[Pod]] = defaultdict(list)
+        for pod in self.pods:
+            found[pod.namespace,].append(pod)
+            for key, value in pod.labels.items():
+                found[pod.namespace, key, value].append(pod)
+        return found
+
+    def workload_of(self, pod: Pod) -> Ref:
+        """The pod's top owner; the pod itself if it has none, or is a static pod."""
+        if pod.owner is None or pod.owner.kind == "Node":
+            return pod.ref
+        key = pod.namespace, pod.owner
+        top = self._top_owners.get(key)
+        if top is None:
+            top = self._top_owners[key] = self._top_owner(pod, pod.owner)
+        return top
+
+    @cached_property
+    def _top_owners(self) -> dict[tuple[str, Owner], Ref]:
+        return {}
+
+    def _top_owner(self, pod: Pod, owner: Owner) -> Ref:
+        ref = Ref(owner.kind, pod.namespace, owner.name)
+        if self.find(ref) is None:
+            ref = _guess_parent(ref, pod)
+        for _ in range(_MOST_OWNERS):
+            parent = self.workload(ref)
+            # An operator's resource may own a Deployment, but the Deployment is what gets scaled.
+            if parent is None or parent.owner is None or ref.kind in ("Deployment", "StatefulSet", "DaemonSet"):
+                break
+            ref = Ref(parent.owner.kind, pod.namespace, parent.owner.name)
+        return ref
+
+
+def _guess_parent(owner: Ref, pod: Pod) -> Ref:
+    """The owner of an owner that was not collected, told from the names that controllers give."""
+    if owner.kind == "ReplicaSet":
+        for label, kind in zip(_HASH_LABELS, ("Deployment", "Rollout"), strict=True):
+            if label in pod.labels and owner.name.endswith(suffix := f"-{pod.labels[label]}"):
+                return Ref(kind, owner.namespace, owner.name.removesuffix(suffix))
+    elif owner.kind == "ReplicationController" and "deploymentconfig" in pod.labels:
+        return Ref("DeploymentConfig", owner.namespace, pod.labels["deploymentconfig"])
+    elif owner.kind == "Job" and (match := _SCHEDULED_JOB.fullmatch(owner.name)):
+        return Ref("CronJob", owner.namespace, match[1])
+    return owner
