@@ -63,7 +63,9 @@ class _View:
         for kind, namespace in source.namespaces_listed:
             self.listed[kind].add(namespace)
         for file in source.files:
-            pairs = {(obj.kind, obj.namespace) for obj in file.objects}
+            pairs = {
+                (obj.kind, obj.namespace or ("default" if KINDS[obj.kind].namespaced else ANY)) for obj in file.objects
+            }
             for kind, namespace in pairs:
                 (self._seen if file.path in source.sampled else self.listed)[kind].add(namespace)
             for kind in _listed_kinds(file):

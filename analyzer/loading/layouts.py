@@ -169,6 +169,5 @@ LAYOUTS = (
         markers=("resources/cluster/ + resources/ns/",),
         objects=(r"resources/cluster/(*_)?{kind}\.json", r"resources/ns/{ns}/(*_)?{kind}\.json"),
         version_file=r"serverversion\.json",
-
     ),
 )

@@ -13,6 +13,7 @@ from analyzer.loading.coverage import judge, layout_of
 from analyzer.loading.sources import Source
 from analyzer.model.base import Object
 from analyzer.model.errors import Problem, Severity
+from analyzer.model.kinds import KINDS
 from analyzer.model.node import Lease, Node
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
@@ -74,7 +75,16 @@ def _newest_of_each(objects: Iterable[Object], problems: list[Problem]) -> dict[
                         severity=Severity.WARNING, file=obj.file, line=older.line, object=str(obj.ref), message=message
                     )
                 )
+    for kind, index in by_kind.items():
+        if KINDS[kind].namespaced:
+            _default_namespaces(index)
     return {kind: {path: index[path] for path in sorted(index)} for kind, index in by_kind.items()}
+
+
+def _default_namespaces(index: dict[str, Object]) -> None:
+    """An object without a namespace is in `default`, as for kubectl, unless it would hide another there."""
+    for obj in [obj for obj in index.values() if not obj.namespace and f"default/{obj.name}" not in index]:
+        index[f"default/{obj.name}"] = index.pop(obj.path).moved_to("default")
 
 
 def _is_newer(obj: Object, other: Object) -> bool:

@@ -1,6 +1,5 @@
 """Run the fast path on other cores, once an input has shown itself large enough to pay for them."""
 
-import re
 import signal
 import sys
 from collections import deque

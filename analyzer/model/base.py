@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import Annotated, ClassVar, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple, Self
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 Time = Annotated[datetime, Meta(tz=True)]
 Int = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
@@ -92,6 +92,9 @@ class Object(Value, frozen=True):
     @property
     def path(self) -> str:
         return f"{self.namespace}/{self.name}" if self.namespace else self.name
+
+    def moved_to(self, namespace: str) -> Self:
+        return structs.replace(self, namespace=namespace)
 
     def past_times(self) -> Iterable[datetime | None]:
         """When things happened to this object: the snapshot cannot be older than any of them."""

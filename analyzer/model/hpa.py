@@ -63,7 +63,8 @@ class Behavior(Value, frozen=True):
 class Hpa(Object, frozen=True):
     KIND = "HorizontalPodAutoscaler"
 
-    target: Ref
+    target_kind: str
+    target_name: str
     max_replicas: int
     min_replicas: int | None = None
     metrics: tuple[Metric, ...] = ()
@@ -73,6 +74,10 @@ class Hpa(Object, frozen=True):
     readings: tuple[Metric, ...] = ()
     conditions: tuple[Condition, ...] = ()
     last_scaled: datetime | None = None
+
+    @property
+    def target(self) -> Ref:
+        return Ref(self.target_kind, self.namespace, self.target_name)
 
     @property
     def minimum(self) -> int:

@@ -91,9 +91,13 @@ class Pod(Object, frozen=True):
         return condition is not None and condition.status == "True"
 
     @property
+    def is_static(self) -> bool:
+        return self.mirror_uid is not None or (self.owner is not None and self.owner.kind == "Node")
+
+    @property
     def tied_to_node(self) -> bool:
         """DaemonSet and static pods exist because their node does."""
-        return self.mirror_uid is not None or (self.owner is not None and self.owner.kind in ("DaemonSet", "Node"))
+        return (self.owner is not None and self.owner.kind == "DaemonSet") or self.is_static
 
     @property
     def all_statuses(self) -> tuple[ContainerStatus, ...]:

@@ -1,7 +1,9 @@
 """Which objects a user asked to see."""
 
+from collections.abc import Sequence
+
 from analyzer.model.base import Object, Value
-from analyzer.model.selector import Selector
+from analyzer.model.selector import Selector, parse_selector
 
 
 class Scope(Value, frozen=True):
@@ -21,4 +23,6 @@ class Scope(Value, frozen=True):
         return self.has_namespace(obj.namespace) and self.selector.matches(obj.labels)
 
 
-EVERYTHING = Scope()
+def make_scope(namespaces: Sequence[str], selector: str) -> Scope:
+    names = [namespaces] if isinstance(namespaces, str) else namespaces
+    return Scope(tuple(name for each in names for name in each.split(",") if name), parse_selector(selector))

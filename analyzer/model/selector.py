@@ -54,6 +54,12 @@ class Selector(ApiValue, frozen=True):
     def empty(self) -> bool:
         return not (self.match_labels or self.match_expressions)
 
+    @property
+    def required_label(self) -> tuple[str, str] | None:
+        """A label that everything selected has, to look candidates up by."""
+        pinned = ((r.key, r.values[0]) for r in self.match_expressions if r.operator == "In" and len(r.values) == 1)
+        return next(iter(self.match_labels.items()), None) or next(pinned, None)
+
     def matches(self, labels: Labels) -> bool:
         if not self.match_labels.items() <= labels.items():
             return False

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from analyzer.model.base import Namespace, Object, Owner, Ref
 from analyzer.model.coverage import Coverage
@@ -41,6 +41,8 @@ class Snapshot:
     """The moment that ages count from."""
     problems: tuple[Problem, ...] = ()
     skipped: Mapping[str, int] = field(default_factory=dict)
+    derived: dict[object, Any] = field(default_factory=dict, init=False)
+    """What analyses have computed from it, for others to reuse."""
 
     def __repr__(self) -> str:
         return f"<Snapshot of {len(self.nodes)} nodes, {len(self.pods)} pods, {len(self.hpas)} HPAs>"

@@ -28,6 +28,7 @@ class DisruptionBudget(Object, frozen=True):
     max_unavailable: int | str | None = None
     disruptions_allowed: int | None = None
     """None where the budget has no status."""
+    expected_pods: int = 0
     evicts_unhealthy: bool = False
 
     @property

@@ -92,7 +92,7 @@ class Context:
     def identity(self, metadata: AnyMetadata, namespaced: bool = True) -> Identity:
         labels, owner = self.pool.get(_labels_and_owner, metadata.labels, metadata.owner_references)
         return (
-            sys.intern(metadata.namespace or "default") if namespaced else "",
+            sys.intern(metadata.namespace) if namespaced else "",
             metadata.name,
             metadata.uid,
             metadata.resource_version,

@@ -8,7 +8,7 @@ from msgspec import field
 
 from analyzer.loading.objects.common import HPA_ANNOTATION, ApiObject, Context, WrittenQuantity, optional_quantity
 from analyzer.model import hpa as model
-from analyzer.model.base import ApiValue, Condition, Int, Ref, Time
+from analyzer.model.base import ApiValue, Condition, Int, Time
 from analyzer.model.selector import Selector
 
 _T = TypeVar("_T")
@@ -145,12 +145,12 @@ class HorizontalPodAutoscaler(ApiObject, frozen=True, kw_only=True):
 
     def to_model(self, context: Context) -> model.Hpa:
         spec, status, notes = self.spec, self.status, self.metadata.annotations
-        identity = context.identity(self.metadata)
         behavior = spec.behavior or _annotation(context, "behavior", _camel_keys(notes.behavior), Behavior)
         conditions = status.conditions or _annotation(context, "conditions", notes.conditions, tuple[Condition, ...])
         hpa = model.Hpa(
-            *identity,
-            target=Ref(spec.scale_target_ref.kind, identity[0], spec.scale_target_ref.name),
+            *context.identity(self.metadata),
+            target_kind=spec.scale_target_ref.kind,
+            target_name=spec.scale_target_ref.name,
             max_replicas=spec.max_replicas,
             min_replicas=spec.min_replicas,
             metrics=self._metrics(context),

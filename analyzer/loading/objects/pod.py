@@ -9,7 +9,6 @@ from analyzer.loading.objects.common import ApiObject, Context, Pool, WrittenRes
 from analyzer.loading.objects.pod_spec import PodSpec, Resources
 from analyzer.model import pod as model
 from analyzer.model.base import ApiValue, Condition, Int, Time
-from analyzer.model.constraints import Constraints
 from analyzer.model.demand import Demand, PodResources, pod_demand
 from analyzer.model.resources import ResourceList
 

@@ -138,5 +138,6 @@ class PodDisruptionBudget(ApiObject, frozen=True, kw_only=True):
             min_available=spec.min_available,
             max_unavailable=spec.max_unavailable,
             disruptions_allowed=self.status.disruptions_allowed,
+            expected_pods=self.status.expected_pods,
             evicts_unhealthy=spec.unhealthy_pod_eviction_policy == "AlwaysAllow",
         )

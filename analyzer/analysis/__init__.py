@@ -1,0 +1,1 @@
+"""Pure functions from a snapshot to results. A result's fields are its JSON."""

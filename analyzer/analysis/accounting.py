@@ -1,0 +1,65 @@
+"""How full each node is."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import field
+
+from analyzer.analysis.ledger import ResourceFigures, node_tallies
+from analyzer.analysis.result import once
+from analyzer.analysis.utilization import NodeClass, Policy, classify
+from analyzer.model.base import Value
+from analyzer.model.resources import PODS, STORAGE, in_reading_order
+from analyzer.model.snapshot import Snapshot
+
+
+class NodeAccount(Value, frozen=True, kw_only=True):
+    name: str
+    status: str
+    pool: str | None
+    zone: str | None
+    instance_type: str | None
+    class_: NodeClass | None = field(name="class")
+    """As the descheduler sees the node, with the default thresholds."""
+    pods: int | None
+    """Those that are not terminated."""
+    resources: dict[str, ResourceFigures]
+    overcommitted: list[str]
+    """The resources whose limits add up to more than is allocatable."""
+    lower_bound: bool
+    """Not every pod was collected, so the node may be fuller."""
+
+    @property
+    def fullness(self) -> float | None:
+        return fullness(self.resources)
+
+
+def fullness(resources: Mapping[str, ResourceFigures]) -> float | None:
+    """The requested share of the resource that is closest to running out."""
+    shares = [f.requests_percent for name, f in resources.items() if name != STORAGE or f.requests]
+    return max((share for share in shares if share is not None), default=None)
+
+
+@once
+def node_accounts(snapshot: Snapshot) -> Sequence[NodeAccount]:
+    """Fullest first."""
+    classes = classify(snapshot, Policy())
+    accounts = []
+    for node in snapshot.nodes:
+        tally = node_tallies(snapshot)[node.name]
+        resources = {name: tally.figures(name) for name in in_reading_order(tally.resource_names)}
+        over = [name for name, f in resources.items() if f.allocatable and (f.limits or 0) > f.allocatable]
+        accounts.append(
+            NodeAccount(
+                name=node.name,
+                status=node.status,
+                pool=node.pool,
+                zone=node.zone,
+                instance_type=node.instance_type,
+                class_=classes[node.name][0],
+                pods=tally.pods,
+                resources=resources,
+                overcommitted=[name for name in over if name != PODS],
+                lower_bound=snapshot.coverage["Pod"].partial,
+            )
+        )
+    return sorted(accounts, key=lambda account: -(account.fullness or 0))

@@ -1,0 +1,1 @@
+"""Compare the meaning of two snapshots. What one side did not collect is unknown, not removed."""

@@ -1,0 +1,90 @@
+"""Changes to nodes and autoscalers."""
+
+from collections.abc import Iterator
+
+from analyzer.analysis.autoscalers import level, target_type
+from analyzer.analysis.diff.change import Change, Sides, change_of, differences, stated
+from analyzer.model.hpa import Behavior, Hpa, ScalingRules
+from analyzer.model.node import Node
+from analyzer.model.quantity import Quantity
+from analyzer.model.resources import amounts
+from analyzer.model.words import exact_amount
+
+_BREAKS = 50
+"""The effect of a node that stops taking pods, beyond its share of the cluster."""
+
+
+def node_changes(sides: Sides) -> Iterator[Change]:
+    share = 100 / max(len(sides.before.nodes), len(sides.after.nodes), 1)
+    for ref, old, new in sides.paired("Node", lambda snapshot: {node.ref: node for node in snapshot.nodes}):
+        if old and new:
+            masked = {f"allocatable {r}" for n in (old, new) for r, q in n.allocatable.items() if q.masked}
+            details = [d for d in differences(_node(old), _node(new)) if d.field not in masked]
+            if details:
+                broke = old.takes_pods and not new.takes_pods
+                yield change_of(
+                    ref, "changed", details, share + _BREAKS * (1 + (new.ready is False)) if broke else share / 2
+                )
+        elif node := old or new:
+            details = stated(_node(node), "status", "allocatable cpu", "allocatable memory")
+            yield change_of(ref, "removed" if old else "added", details, share + (_BREAKS if old else 0))
+
+
+def _node(node: Node) -> dict[str, str]:
+    described = {"status": node.status, "kubelet": node.system.kubelet_version}
+    described |= {c.type: c.status for c in node.conditions if c.type != "Ready" and c.status == "True"}
+    if node.taints:
+        described["taints"] = ", ".join(sorted(map(str, node.taints)))
+    room = amounts(node.allocatable)
+    return described | {f"allocatable {name}": exact_amount(name, value) for name, value in room.items() if value}
+
+
+def hpa_changes(sides: Sides) -> Iterator[Change]:
+    for ref, old, new in sides.paired(Hpa.KIND, lambda snapshot: {hpa.ref: hpa for hpa in snapshot.hpas}):
+        if old and new:
+            if details := differences(_hpa(old), _hpa(new)):
+                yield change_of(ref, "changed", details, len(details))
+        elif hpa := old or new:
+            details = stated(_hpa(hpa), "target", "minReplicas", "maxReplicas")
+            yield change_of(ref, "removed" if old else "added", details, 2)
+
+
+def _hpa(hpa: Hpa) -> dict[str, str]:
+    described = {
+        "target": f"{hpa.target_kind}/{hpa.target_name}",
+        "minReplicas": str(hpa.minimum),
+        "maxReplicas": str(hpa.max_replicas),
+        "current replicas": str(hpa.current_replicas or 0),
+        "desired replicas": str(hpa.desired_replicas or 0),
+    }
+    for metric in hpa.metrics:
+        kind = target_type(metric)
+        if goal := level(metric, kind):
+            text = f"{goal.value}%" if kind == "Utilization" else f"{_canonical(goal)} ({kind})"
+            field = f"target for {metric.id}"
+            described[field] = f"{described[field]}, {text}" if field in described else text
+    behavior = hpa.behavior or Behavior()
+    for name, rules in (("scale-up behavior", behavior.scale_up), ("scale-down behavior", behavior.scale_down)):
+        if rules:
+            described[name] = _rules(rules)
+    # The reason of a condition that is well changes with every run of the controller.
+    well = {"AbleToScale": "True", "ScalingActive": "True", "ScalingLimited": "False"}
+    return described | {
+        c.type: c.status if c.status == well.get(c.type) else f"{c.status} ({c.reason})" for c in hpa.conditions
+    }
+
+
+def _canonical(quantity: Quantity) -> str:
+    """One spelling for each amount."""
+    return (
+        exact_amount("memory", quantity.value)
+        if quantity.nanos % (2**20 * 10**9) == 0
+        else str(Quantity(quantity.nanos))
+    )
+
+
+def _rules(rules: ScalingRules) -> str:
+    parts = sorted(f"{policy.value} {policy.type} in {policy.period_seconds}s" for policy in rules.policies)
+    parts += [f"select {rules.select_policy or 'Max'}"]
+    parts += [f"window {rules.window_seconds}s"] if rules.window_seconds is not None else []
+    return ", ".join(parts + ([f"tolerance {_canonical(rules.tolerance)}"] if rules.tolerance else []))

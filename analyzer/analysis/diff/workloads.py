@@ -1,0 +1,150 @@
+"""Changes to workloads, with their pods summed up under them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from analyzer.analysis.diff.allocation import RequestShift
+from analyzer.analysis.diff.change import Change, Detail, Sides, change_of, differences, stated
+from analyzer.model.base import Ref, Value
+from analyzer.model.pod import Pod
+from analyzer.model.resources import ResourceList, amounts
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import exact_amount
+from analyzer.model.workload import Workload
+
+_MASKED = "masked"
+
+
+class _State(Value, frozen=True):
+    """One side of a workload."""
+
+    workload: Workload | None
+    pods: Sequence[Pod]
+    knows_pods: bool
+
+    @property
+    def live(self) -> list[Pod]:
+        return [pod for pod in self.pods if not pod.finished and not pod.deleted]
+
+
+def workload_changes(sides: Sides, shifts: Sequence[RequestShift]) -> Iterator[Change]:
+    shares = {(shift.kind, shift.namespace, shift.name): shift.percent for shift in shifts}
+    for ref in sorted(_workloads(sides.before) | _workloads(sides.after)):
+        old, new = _state(sides.before, ref), _state(sides.after, ref)
+        share = shares.get(ref, 0)
+        if (old.workload or old.pods) and (new.workload or new.pods):
+            details = _spec_details(old, new) + _pod_details(old, new)
+            if details:
+                yield change_of(ref, "changed", details, share + sum(map(_weight, details)))
+            continue
+        was_there = bool(old.workload or old.pods)
+        present, lacking = (old, sides.after) if was_there else (new, sides.before)
+        kind_known = ref.kind in lacking.coverage and lacking.coverage[ref.kind].covers(ref.namespace)
+        if (present.workload and kind_known) or (present.live and lacking.coverage["Pod"].covers(ref.namespace)):
+            size = {"pods": str(len(present.live)), "images": _images(present.live)} if present.live else {}
+            yield change_of(ref, "removed" if was_there else "added", stated(size, "pods", "images"), share + 1)
+        elif present.live:
+            sides.note_unknown("workloads", "after" if was_there else "before")
+
+
+def _workloads(snapshot: Snapshot) -> set[Ref]:
+    tops = {
+        w.ref for w in snapshot.workloads if w.owner is None or w.kind in ("Deployment", "StatefulSet", "DaemonSet")
+    }
+    return tops | snapshot.pods_by_workload.keys()
+
+
+def _state(snapshot: Snapshot, ref: Ref) -> _State:
+    pods = snapshot.pods_by_workload.get(ref, ())
+    return _State(snapshot.workload(ref), pods, snapshot.coverage["Pod"].covers(ref.namespace))
+
+
+def _spec_details(old: _State, new: _State) -> list[Detail]:
+    """Like is compared with like: two templates, or else two sets of pods, which admission may have changed."""
+    details = []
+    if old.workload and new.workload:
+        details = differences(*({"replicas": str(w.replicas)} for w in (old.workload, new.workload)))
+        if old.workload.template and new.workload.template:
+            details += _container_details([old.workload.template], [new.workload.template])
+    if old.live and new.live and not any(detail.field != "replicas" for detail in details):
+        details += _container_details(old.live, new.live)
+    if old.knows_pods and new.knows_pods and not any(detail.field == "replicas" for detail in details):
+        field = "pods" if old.workload and new.workload else "replicas"
+        details = differences({field: str(len(old.live))}, {field: str(len(new.live))}) + details
+    return details
+
+
+def _container_details(old: Sequence[Pod], new: Sequence[Pod]) -> list[Detail]:
+    found = differences(_containers(old), _containers(new))
+    return [detail for detail in found if _MASKED not in f"{detail.before} {detail.after}"]
+
+
+def _containers(pods: Sequence[Pod]) -> dict[str, str]:
+    values: dict[str, set[str]] = defaultdict(set)
+    for spec in {id(pod.resources): pod.resources for pod in pods}.values():
+        for container in spec.containers + spec.init_containers:
+            values[f"image of {container.name}"].add(container.image)
+            _note_sizes(values, f"request of {container.name}", container.requests)
+            _note_sizes(values, f"limit of {container.name}", container.limits)
+        _note_sizes(values, "request of the pod", spec.pod_requests)
+        _note_sizes(values, "limit of the pod", spec.pod_limits)
+    return {field: _several(each) for field, each in values.items()}
+
+
+def _note_sizes(values: dict[str, set[str]], field: str, resources: ResourceList) -> None:
+    for name, value in amounts(resources).items():
+        values[f"{name} {field}"].add(_MASKED if resources[name].masked else exact_amount(name, value))
+
+
+def _several(values: set[str]) -> str:
+    ordered = sorted(values)
+    return " and ".join(ordered) if len(ordered) <= 3 else f"{ordered[0]} to {ordered[-1]} ({len(ordered)} values)"
+
+
+def _images(pods: Sequence[Pod]) -> str:
+    return _several({container.image for pod in pods for container in pod.resources.containers})
+
+
+def _pod_details(old: _State, new: _State) -> list[Detail]:
+    earlier = {pod.name: pod for pod in old.pods}
+    counts = {"pods replaced": 0, "new restarts": 0, "new OOM kills": 0, "new evictions": 0}
+    same = {pod.name: twin for pod in new.pods if (twin := earlier.get(pod.name)) and _is_same(pod, twin)}
+    # Where the earlier side lacks the namespace, a pod that it does not have may have had its restarts already.
+    for pod in (pod for pod in new.pods if pod.name in same or old.knows_pods):
+        twin = same.get(pod.name)
+        counts["new evictions"] += pod.reason == "Evicted" and not (twin and twin.reason == "Evicted")
+        _count_endings(pod, twin, counts)
+    details = []
+    if old.knows_pods and new.knows_pods:
+        staying = {pod.name for pod in new.live if pod.name in same}
+        counts["pods replaced"] = min(len(new.live) - len(staying), sum(pod.name not in staying for pod in old.live))
+        details = differences(_health(old), _health(new))
+    return details + [Detail(field=field, before=None, after=str(count)) for field, count in counts.items() if count]
+
+
+def _is_same(pod: Pod, other: Pod) -> bool:
+    return pod.uid == other.uid or not (pod.uid and other.uid)
+
+
+def _count_endings(pod: Pod, twin: Pod | None, counts: dict[str, int]) -> None:
+    earlier = {status.name: status for status in twin.all_statuses} if twin else {}
+    for status in pod.all_statuses:
+        known = earlier.get(status.name)
+        restarts = max(0, status.restarts - (known.restarts if known else 0))
+        counts["new restarts"] += restarts
+        if status.last_end and status.last_end.reason == "OOMKilled":
+            counts["new OOM kills"] += known is None or known.last_end != status.last_end or restarts > 0
+
+
+def _health(state: _State) -> Mapping[str, str]:
+    live = state.live
+    waiting = sum(not pod.node_name for pod in live)
+    unready = sum(bool(pod.node_name) and not pod.ready for pod in live)
+    return {"pods without a node": str(waiting), "pods not ready": str(unready)}
+
+
+def _weight(detail: Detail) -> float:
+    """An edit to a spec may be a cause, and a failure is a harm; both count for more than mere churn."""
+    if detail.field.startswith("image") or " of " in detail.field:
+        return 5
+    return 0.1 if detail.field == "pods replaced" else 1 if detail.field in ("replicas", "pods") else 3

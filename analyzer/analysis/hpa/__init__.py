@@ -1,0 +1,1 @@
+"""The HPA controller's arithmetic, in its own order and in its own floats."""

@@ -1,0 +1,76 @@
+"""What an autoscaler scales, as far as the snapshot has it."""
+
+from collections.abc import Sequence
+
+from analyzer.model.base import Value
+from analyzer.model.hpa import Hpa, MetricId
+from analyzer.model.pod import Pod
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.workload import Workload
+
+
+class Target(Value, frozen=True):
+    workload: Workload | None
+    pods: Sequence[Pod] | None
+    """None where they were not collected."""
+    exists: bool | None
+    replicas: int | None
+    status_replicas: int | None
+
+    @property
+    def live_pods(self) -> list[Pod]:
+        return [pod for pod in self.pods or () if not pod.finished and not pod.deleted]
+
+    @property
+    def template(self) -> Pod | None:
+        """What a new replica looks like: the workload's template, else the newest of its pods."""
+        if self.workload and self.workload.template:
+            return self.workload.template
+        return newest(self.live_pods or self.pods or ())
+
+
+def newest(pods: Sequence[Pod]) -> Pod | None:
+    return max(pods, key=lambda pod: pod.created.timestamp() if pod.created else 0, default=None)
+
+
+def find_target(snapshot: Snapshot, hpa: Hpa) -> Target:
+    workload = snapshot.workload(hpa.target)
+    if workload and workload.selector and not workload.selector.empty:
+        pods: Sequence[Pod] = snapshot.select_pods(hpa.namespace, workload.selector)
+    else:
+        pods = snapshot.pods_by_workload.get(hpa.target, ())
+    # Some of its pods would give a wrong count, and so a wrong answer; the status does better then.
+    known = pods if pods and snapshot.coverage["Pod"].covers(hpa.namespace) else None
+    if workload:
+        replicas = 1 if workload.replicas is None else workload.replicas
+        return Target(workload, known, True, replicas, workload.status_replicas or hpa.current_replicas or 0)
+    coverage, able = snapshot.coverage.get(hpa.target_kind), hpa.condition("AbleToScale")
+    exists: bool | None = None
+    if coverage and coverage.covers(hpa.namespace):
+        exists = False
+    elif able and able.reason == "FailedGetScale":
+        exists = False if "not found" in able.message or "no matches" in able.message or not able.message else None
+    elif pods or able:
+        exists = True
+    active = hpa.condition("ScalingActive")
+    # A count of zero is left out of the status.
+    replicas = 0 if active and active.reason == "ScalingDisabled" else hpa.current_replicas
+    if not replicas and not (active or hpa.minimum == 0):
+        replicas = sum(not pod.finished and not pod.deleted for pod in known or ()) or hpa.current_replicas
+    return Target(None, known, exists, replicas, replicas)
+
+
+def request_of(pod: Pod, metric: MetricId) -> int | str:
+    """What utilization is measured against, in thousandths; or the name of a container that has no request."""
+    spec = pod.resources
+    if not metric.container and metric.name in spec.pod_requests:
+        overhead = spec.overhead.get(metric.name)
+        return spec.pod_requests[metric.name].milli + (overhead.milli if overhead else 0)
+    total = 0
+    for container in spec.running:
+        if metric.container in ("", container.name):
+            if metric.name in container.requests:
+                total += container.requests[metric.name].milli
+            elif metric.container or not spec.pod_requests:
+                return container.name
+    return total

@@ -1,0 +1,43 @@
+"""Find the objects that a user named."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from analyzer.model.base import Object
+from analyzer.model.coverage import Extent
+from analyzer.model.errors import NotFoundError, did_you_mean
+from analyzer.model.kinds import KINDS, find_kind
+from analyzer.model.scope import Scope
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import listing
+
+_O = TypeVar("_O", bound=Object)
+_MOST_COMPARED = 2000
+
+
+def choose(snapshot: Snapshot, type_: type[_O], names: Sequence[str], scope: Scope) -> list[_O]:
+    """With no names, all that are in scope. A name is `NAME`, `KIND/NAME`, `NAMESPACE/NAME` or else a prefix."""
+    candidates = [obj for obj in snapshot.index(type_).values() if scope.has(obj)]
+    chosen: dict[str, _O] = {}
+    for written in [names] if isinstance(names, str) else names:
+        first, slash, rest = written.partition("/")
+        name = rest if slash and find_kind(first) is KINDS[type_.KIND] else written
+        found = [obj for obj in candidates if name in (obj.name, obj.path)]
+        found = found or [obj for obj in candidates if obj.name.startswith(name)]
+        if not found:
+            raise NotFoundError(not_found(snapshot, type_.KIND, name))
+        chosen |= {obj.path: obj for obj in found}
+    return list(chosen.values()) if names else candidates
+
+
+def not_found(snapshot: Snapshot, kind: str, name: str) -> str:
+    """kubectl's words, and then where else to look."""
+    about, objects = KINDS[kind], snapshot.objects.get(kind, {}).values()
+    if elsewhere := sorted({obj.namespace for obj in objects if obj.name.startswith(name)} - {""}):
+        hint = f"; try -n {listing(elsewhere)}"
+    elif snapshot.coverage[kind].extent is Extent.COMPLETE:
+        hint = did_you_mean(name, [obj.name for obj in objects if obj.name[:1] == name[:1]][:_MOST_COMPARED])
+    else:
+        amount = "no" if snapshot.coverage[kind].absent else "only some"
+        hint = f"; the snapshot has {amount} {about.key} (collect them with: {about.collect_command})"
+    return f'{about.resource} "{name}" not found{hint}'

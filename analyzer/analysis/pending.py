@@ -1,0 +1,272 @@
+"""Why a pod is pending."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import islice
+
+from msgspec import structs
+
+from analyzer.analysis.lookup import choose
+from analyzer.analysis.result import Result, once, summarize
+from analyzer.analysis.symptoms import symptoms
+from analyzer.model.base import Value
+from analyzer.model.pod import Pod
+from analyzer.model.scope import make_scope
+from analyzer.model.snapshot import Snapshot
+from analyzer.scheduling.cluster import Cluster, NodeInfo
+from analyzer.scheduling.filters.gates import GATED
+from analyzer.scheduling.node_set import NodeSet
+from analyzer.scheduling.refusal import Obstacle, Tally
+from analyzer.scheduling.verdict import Verdict, judge, shape
+
+_NODES_SHOWN = 25
+_CANDIDATES = 200
+_PARTIAL_PODS = "not every pod was collected, so nodes may be fuller, and pods that attract or repel it may be missing"
+
+
+class NodeDetail(Value, frozen=True, kw_only=True):
+    node: str
+    detail: str
+
+
+class Reason(Value, frozen=True, kw_only=True):
+    """One of the scheduler's reasons, with every node that it applies to, first failure or not."""
+
+    reason: str
+    count: int
+    nodes: list[NodeDetail]
+    """All of them for a pod that was asked for by name; otherwise the first few."""
+
+
+class NearestMiss(Value, frozen=True, kw_only=True):
+    node: str
+    obstacles: list[str]
+    changes: list[str]
+    """Together they would let the pod onto this node."""
+
+
+class PodExplanation(Value, frozen=True, kw_only=True):
+    namespace: str
+    name: str
+    workload: str
+    node: str | None = None
+    schedulable: bool | None = None
+    """None where the snapshot cannot tell, and for a pod that has a node."""
+    feasible: list[str] = []
+    message: str = ""
+    """The scheduler's own words where no node fits."""
+    reasons: list[Reason] = []
+    nearest_miss: NearestMiss | None = None
+    recorded: str | None = None
+    """The verdict that the cluster recorded."""
+    differs: bool | None = None
+    causes: list[str] = []
+    """For a pod that has a node: why it is not running or not ready."""
+    caveats: list[str] = []
+
+
+class PodExplanations(Result, frozen=True, kw_only=True):
+    pods: list[PodExplanation]
+
+
+class PendingGroup(Value, frozen=True, kw_only=True):
+    """Pods of one workload that wait for the same cause."""
+
+    namespace: str
+    workload: str
+    pods: list[str]
+    schedulable: bool | None
+    message: str
+    nearest_miss: NearestMiss | None
+    recorded: str | None
+    caveats: list[str]
+
+
+def why_pod(
+    snapshot: Snapshot, names: Sequence[str] = (), *, namespaces: Sequence[str] = (), selector: str = ""
+) -> PodExplanations:
+    """Run the scheduler's filters for the named pods, or for every pod that waits for a node."""
+    pods = [
+        pod for pod in choose(snapshot, Pod, names, make_scope(namespaces, selector)) if names or pod.waits_for_node
+    ]
+    explainer = Explainer(snapshot, None if names else _NODES_SHOWN)
+    coverage = snapshot.coverage["Pod"]
+    caveats = ["Not every pod was collected, so more may be pending."] if coverage.partial and not names else []
+    return PodExplanations(
+        snapshot=summarize(snapshot),
+        problems=list(snapshot.problems),
+        caveats=["No pods were collected, so which are pending is unknown."] if coverage.absent else caveats,
+        pods=[explainer.explain(pod) for pod in pods],
+    )
+
+
+@once
+def cluster_of(snapshot: Snapshot) -> Cluster:
+    """Shared, so nothing may be added to it."""
+    return Cluster.of(snapshot)
+
+
+@once
+def waiting_pods(snapshot: Snapshot) -> Mapping[str, PodExplanation]:
+    """By path, without the lists of nodes."""
+    explainer = Explainer(snapshot, 0)
+    return {pod.path: explainer.explain(pod) for pod in snapshot.pods_by_node.get("", ())}
+
+
+def grouped(pods: Sequence[PodExplanation]) -> list[list[PodExplanation]]:
+    """By workload and cause. Those that fit nowhere come first, the largest group foremost."""
+    groups = defaultdict(list)
+    for pod in pods:
+        groups[pod.namespace, pod.workload, pod.message, pod.node and pod.name].append(pod)
+    return sorted(groups.values(), key=lambda group: (group[0].schedulable is not False, -len(group)))
+
+
+def pending_groups(pods: Sequence[PodExplanation]) -> list[PendingGroup]:
+    return [
+        PendingGroup(
+            namespace=group[0].namespace,
+            workload=group[0].workload,
+            pods=[pod.name for pod in group],
+            schedulable=group[0].schedulable,
+            message=group[0].message,
+            nearest_miss=group[0].nearest_miss,
+            recorded=group[0].recorded,
+            caveats=group[0].caveats,
+        )
+        for group in grouped(pods)
+    ]
+
+
+class Explainer:
+    """Replicas share one verdict. `most_nodes` bounds the nodes that each reason lists; 0 lists none at all."""
+
+    def __init__(self, snapshot: Snapshot, most_nodes: int | None) -> None:
+        self._snapshot = snapshot
+        self._most_nodes = most_nodes
+        self._by_shape: dict[Hashable, PodExplanation] = {}
+
+    def explain(self, pod: Pod) -> PodExplanation:
+        owner = self._snapshot.workload_of(pod)
+        known = PodExplanation(namespace=pod.namespace, name=pod.name, workload=f"{owner.noun}/{owner.name}")
+        if not pod.waits_for_node:
+            causes = symptoms(self._snapshot, pod)
+            well = "it has finished" if pod.finished else "it is running and ready"
+            return structs.replace(known, node=pod.node_name or None, causes=causes, message=(causes or [well])[0])
+        key = shape(pod)
+        if key not in self._by_shape:
+            self._by_shape[key] = self._evaluate(pod, known)
+        shared, recorded = self._by_shape[key], _recorded(self._snapshot, pod)
+        nominated = [f"it is nominated for {pod.nominated_node}: preemption is under way"] if pod.nominated_node else []
+        return structs.replace(
+            shared,
+            name=pod.name,
+            workload=known.workload,
+            recorded=recorded,
+            differs=None if recorded is None or shared.schedulable is None else _differs(shared, recorded),
+            caveats=shared.caveats + nominated,
+        )
+
+    def _evaluate(self, pod: Pod, known: PodExplanation) -> PodExplanation:
+        if not self._snapshot.nodes and not pod.constraints.gates:
+            unknown = "no nodes were collected, so where it fits is unknown"
+            return structs.replace(known, message=unknown, caveats=[unknown])
+        cluster = cluster_of(self._snapshot)
+        verdict = judge(pod, cluster)
+        is_ours = pod.constraints.scheduler == "default-scheduler" or bool(pod.constraints.gates)
+        schedulable = None if not is_ours or (verdict.feasible and verdict.doubts) else bool(verdict.feasible)
+        listed = self._most_nodes != 0
+        return structs.replace(
+            known,
+            schedulable=schedulable,
+            feasible=[info.node.name for info in cluster.members(verdict.feasible)] if listed else [],
+            message=verdict.message,
+            reasons=reasons(verdict, cluster, self._most_nodes) if listed else [],
+            nearest_miss=nearest_miss(verdict, cluster),
+            caveats=list(dict.fromkeys(verdict.doubts)) + self._caveats(pod, verdict, cluster, is_ours),
+        )
+
+    def _caveats(self, pod: Pod, verdict: Verdict, cluster: Cluster, is_ours: bool) -> list[str]:
+        could_preempt = not verdict.feasible and not pod.constraints.gates
+        other = f"it asks for another scheduler, {pod.constraints.scheduler}; these are the default scheduler's filters"
+        said = {
+            other: not is_ours,
+            _PARTIAL_PODS: self._snapshot.coverage["Pod"].partial,
+            "not every node was collected": self._snapshot.coverage["Node"].partial,
+            "pods of lower priority run here, and preemption is not evaluated": (
+                could_preempt and cluster.lowest_priority < pod.constraints.priority
+            ),
+        }
+        return [text for text, holds in said.items() if holds]
+
+
+def reasons(verdict: Verdict, cluster: Cluster, most_nodes: int | None) -> list[Reason]:
+    found = []
+    for refusal in verdict.refusals:
+        if refusal.explain is not None and refusal.nodes:
+            infos = () if refusal.tally is Tally.WHOLE else islice(cluster.members(refusal.nodes), most_nodes)
+            details = [NodeDetail(node=info.node.name, detail=refusal.explain(info).detail) for info in infos]
+            found.append(Reason(reason=refusal.reason, count=refusal.nodes.bit_count(), nodes=details))
+    return found
+
+
+def nearest_miss(verdict: Verdict, cluster: Cluster) -> NearestMiss | None:
+    """The node that the least effort would open to the pod."""
+    if verdict.feasible or not cluster.nodes:
+        return None
+    refusals = [(refusal.nodes, refusal.explain) for refusal in verdict.refusals if refusal.explain]
+    # Nodes that fail the same filters differ only in how far they fall short, so the emptiest few stand for all.
+    alike: list[NodeSet] = [cluster.every]
+    for nodes, _ in refusals:
+        alike = [part for group in alike for part in (group & nodes, group & ~nodes) if part]
+    candidates = [info for group in alike for info in _roomiest(group, verdict, cluster)]
+
+    def obstacles(info: NodeInfo) -> list[Obstacle]:
+        return [explain(info) for nodes, explain in refusals if nodes >> info.index & 1]
+
+    best = min(candidates, key=lambda info: (sum(each.effort for each in obstacles(info)), info.index))
+    return NearestMiss(
+        node=best.node.name,
+        obstacles=[each.detail for each in obstacles(best)],
+        changes=list(dict.fromkeys(each.change for each in obstacles(best))),
+    )
+
+
+def _roomiest(group: NodeSet, verdict: Verdict, cluster: Cluster) -> list[NodeInfo]:
+    infos = list(cluster.members(group))
+    if len(infos) <= _CANDIDATES:
+        return infos
+    short = [r.reason.removeprefix("Insufficient ") for r in verdict.refusals if r.nodes & group]
+    best = [max(infos, key=lambda info: info.free(name)) for name in short if name in infos[0].allocatable]
+    return infos[:10] + best
+
+
+def _recorded(snapshot: Snapshot, pod: Pod) -> str | None:
+    condition = pod.condition("PodScheduled")
+    if condition and condition.status == "False" and (condition.message or condition.reason):
+        return condition.message or condition.reason
+    events = [
+        event
+        for event in snapshot.events_by_subject.get(pod.ref, ())
+        if event.reason == "FailedScheduling" and event.subject.uid in ("", pod.uid)
+    ]
+    return min(events, key=lambda event: snapshot.seconds_since(event.last_seen) or 0).message if events else None
+
+
+def _differs(explanation: PodExplanation, recorded: str) -> bool:
+    """Schedulers before 1.34 name each taint, and all append what preemption found."""
+    if explanation.schedulable or GATED in (explanation.message, recorded):
+        return explanation.message != recorded
+    return tally_of(explanation.message) != tally_of(recorded)
+
+
+def tally_of(message: str) -> dict[str, int]:
+    head, _, rest = re.sub(r"taint \{[^}]*\}(, that the pod didn't tolerate)?", "taint(s)", message).partition(": ")
+    tally = defaultdict(int, {head: 1})
+    for entry in re.split(r"\.(?: |$)", rest)[0].split(", "):
+        count, _, reason = entry.partition(" ")
+        if count.isascii() and count.isdigit() and len(count) < 9:
+            tally["taints" if "taint" in reason else reason] += int(count)
+        else:
+            tally[entry] = 1
+    return tally

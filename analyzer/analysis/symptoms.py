@@ -1,0 +1,88 @@
+"""Why a pod that has a node is not running, or not ready."""
+
+from collections.abc import Iterator
+
+from analyzer.model.event import Event
+from analyzer.model.node import Node
+from analyzer.model.pod import ContainerStatus, Pod, Terminated
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import counted, duration
+
+IMAGE_REASONS = ("ImagePullBackOff", "ErrImagePull", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError")
+CONFIG_REASONS = ("CreateContainerConfigError", "CreateContainerError", "RunContainerError")
+CRASH_LOOP = "CrashLoopBackOff"
+_MOST_EVENTS = 3
+
+
+def is_troubled(pod: Pod) -> bool:
+    return pod.phase != "Succeeded" and (pod.phase != "Running" or not pod.ready or pod.deleted is not None)
+
+
+def symptoms(snapshot: Snapshot, pod: Pod) -> list[str]:
+    """The likeliest cause first. Empty for a pod that is well."""
+    if not is_troubled(pod):
+        return []
+    found = list(_of_pod(snapshot, pod))
+    for status in pod.all_statuses:
+        if text := container_symptom(pod, status):
+            found.append(text)
+    gates = [gate for gate in pod.readiness_gates if not ((each := pod.condition(gate)) and each.holds)]
+    found += [f"its readiness gate {gate} is not true" for gate in gates]
+    found += [f"event {event.reason}: {event.message.strip()}" for event in warnings(snapshot, pod)[:_MOST_EVENTS]]
+    unexplained = "and neither its containers nor its events say why"
+    return found or [f"it is {pod.phase or 'without a status'} and not ready, {unexplained}"]
+
+
+def warnings(snapshot: Snapshot, pod: Pod) -> list[Event]:
+    """The newest first, without those about an earlier pod of the same name or about scheduling."""
+    uids = ("", pod.uid, pod.mirror_uid)
+    events = [
+        event
+        for event in snapshot.events_by_subject.get(pod.ref, ())
+        if event.type == "Warning" and event.reason != "FailedScheduling" and (event.subject.uid in uids or not pod.uid)
+    ]
+    return sorted(events, key=lambda event: snapshot.seconds_since(event.last_seen) or 0)
+
+
+def container_symptom(pod: Pod, status: ContainerStatus) -> str | None:
+    spec = next((c for c in pod.resources.containers + pod.resources.init_containers if c.name == status.name), None)
+    is_init = status in pod.init_statuses and not (spec and spec.sidecar)
+    name, state = f"{'init ' if is_init else ''}container {status.name}", status.state
+    if state.waiting and state.waiting.reason == CRASH_LOOP:
+        last = f" (last: {ending(pod, status.name, status.last_end)})" if status.last_end else ""
+        return f"{name} keeps crashing, with {counted(status.restarts, 'restart')}{last}"
+    if state.waiting and state.waiting.reason in IMAGE_REASONS:
+        return f"{name} cannot pull {spec.image if spec else 'its image'} ({state.waiting.reason})"
+    if state.waiting and state.waiting.reason != "PodInitializing":
+        return ": ".join(filter(None, (f"{name} is waiting", state.waiting.reason, state.waiting.message)))
+    if state.terminated and (state.terminated.exit_code or not (is_init or pod.finished)):
+        return f"{name} has ended: {ending(pod, status.name, state.terminated)}"
+    if state.running and not status.ready:
+        return f"{name} is still running" if is_init else f"{name} runs, but is not ready: its probe does not pass"
+    return None
+
+
+def ending(pod: Pod, container: str, end: Terminated) -> str:
+    """How a container ended, with the limit that an out-of-memory kill ran into."""
+    if end.reason != "OOMKilled":
+        return str(end)
+    limit = _memory_limit(pod, container)
+    return f"OOMKilled at its {limit} memory limit" if limit else "OOMKilled with no limit of its own"
+
+
+def _memory_limit(pod: Pod, name: str) -> str | None:
+    specs = pod.resources.containers + pod.resources.init_containers
+    limit = next((c.limits.get("memory") for c in specs if c.name == name), None)
+    limit = limit or pod.resources.pod_limits.get("memory")
+    return str(limit) if limit else None
+
+
+def _of_pod(snapshot: Snapshot, pod: Pod) -> Iterator[str]:
+    node = snapshot.index(Node).get(pod.node_name)
+    if pod.reason:
+        yield f"{pod.reason}: {pod.message.strip()}".removesuffix(": ")
+    if node and node.ready is False and not pod.finished:
+        yield f"its node {node.name} is not ready, so its status may be out of date"
+    if pod.deleted:
+        overdue = snapshot.seconds_since(pod.deleted) or 0
+        yield "it is being deleted" + (f", and its grace period ended {duration(overdue)} ago" if overdue > 0 else "")

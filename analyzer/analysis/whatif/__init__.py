@@ -1,0 +1,1 @@
+"""Change the cluster on paper, and see whether its pods still fit."""

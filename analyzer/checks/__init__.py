@@ -1,0 +1,1 @@
+"""Rules: small functions from a snapshot to findings. `gate.check` runs them."""

@@ -1,0 +1,60 @@
+"""The settings of `kubesnap.yaml`."""
+
+from fnmatch import fnmatchcase
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from analyzer.model.base import Labels, Ref, Value
+from analyzer.model.selector import parse_selector
+
+Percent = Annotated[float, Meta(gt=0)]
+Seconds = Annotated[int, Meta(ge=0)]
+Count = Annotated[int, Meta(ge=1)]
+
+
+class Thresholds(Value, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    requests_percent: Percent = 90
+    memory_limits_percent: Percent = 100
+    pods_percent: Percent = 90
+    usage_percent: Percent = 90
+    lease_seconds: Seconds = 120
+    heartbeat_seconds: Seconds = 600
+    version_skew_minors: Seconds = 3
+    restarts: Count = 5
+    restart_window_seconds: Seconds = 900
+    oom_window_seconds: Seconds = 86_400
+    not_ready_seconds: Seconds = 300
+    terminating_seconds: Seconds = 300
+    resize_seconds: Seconds = 300
+    memory_limit_usage_percent: Percent = 90
+    imbalance_points: Percent = 50
+
+
+class Ignore(Value, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Every field that is given must match. `rule`, `namespace` and `name` take `*` and `?`."""
+
+    reason: Annotated[str, Meta(min_length=1)]
+    rule: str | None = None
+    namespace: str | None = None
+    name: str | None = None
+    """Of the object, or of a pod's workload."""
+    selector: str | None = None
+
+    def matches(self, rule: str, subject: Ref, owner: Ref, labels: Labels) -> bool:
+        return (
+            (self.rule is None or fnmatchcase(rule, self.rule))
+            and (self.namespace is None or (bool(subject.namespace) and fnmatchcase(subject.namespace, self.namespace)))
+            and (self.name is None or fnmatchcase(subject.name, self.name) or fnmatchcase(owner.name, self.name))
+            and (self.selector is None or parse_selector(self.selector).matches(labels))
+        )
+
+
+class Config(Value, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    version: Literal[1]
+    thresholds: Thresholds = Thresholds()
+    severities: dict[str, Literal["error", "warning", "info", "off"]] = {}
+    ignore: tuple[Ignore, ...] = ()
+
+
+DEFAULT_CONFIG = Config(version=1)

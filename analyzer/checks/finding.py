@@ -1,0 +1,94 @@
+"""What `check` answers."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal
+
+from analyzer.analysis.result import Result
+from analyzer.model.base import Ref, Value
+from analyzer.model.errors import Severity
+
+FailOn = Literal["error", "warning", "info", "never"]
+
+
+class Finding(Value, frozen=True, kw_only=True):
+    rule: str
+    severity: Severity
+    kind: str
+    namespace: str | None
+    name: str
+    workload: str | None
+    """`Kind/name` of the top owner, for a pod that has one."""
+    message: str
+    evidence: dict[str, int | float | None]
+    advice: str
+    command: str
+    file: str | None
+    line: int | None
+    fingerprint: str
+    """The same in a later snapshot, even if the pods have been replaced."""
+    in_baseline: bool = False
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.kind, self.namespace or "", self.name)
+
+    @property
+    def owner(self) -> Ref:
+        if self.workload is None:
+            return self.ref
+        kind, _, name = self.workload.partition("/")
+        return Ref(kind, self.namespace or "", name)
+
+
+class IgnoredFinding(Value, frozen=True, kw_only=True):
+    finding: Finding
+    reason: str
+
+
+class RuleOutcome(Value, frozen=True, kw_only=True):
+    """`partial`: nothing was found, but in less than the whole cluster."""
+
+    rule: str
+    status: Literal["passed", "failed", "partial", "not_evaluated", "off"]
+    reason: str | None = None
+
+
+class Findings(Result, frozen=True, kw_only=True):
+    findings: list[Finding]
+    """The worst first."""
+    ignored: list[IgnoredFinding]
+    rules: list[RuleOutcome]
+    not_evaluated: list[RuleOutcome]
+
+
+class CheckResult(Findings, frozen=True, kw_only=True):
+    fail_on: FailOn
+    failed: bool
+
+
+class Baseline(Value, frozen=True):
+    """The findings of an earlier check: the worst severity of each fingerprint."""
+
+    severities: dict[str, Severity]
+
+    @classmethod
+    def of(cls, findings: Iterable[tuple[str, Severity]]) -> "Baseline":
+        return cls(dict(sorted(findings, key=lambda each: -each[1].rank)))
+
+    def knows(self, fingerprint: str, severity: Severity) -> bool:
+        """A finding that has become worse is new."""
+        known = self.severities.get(fingerprint)
+        return known is not None and known.rank <= severity.rank
+
+
+def fails(finding: Finding, fail_on: FailOn) -> bool:
+    return fail_on != "never" and not finding.in_baseline and finding.severity.rank <= Severity(fail_on).rank
+
+
+def by_workload(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """Forty crashing replicas are one entry."""
+    groups = defaultdict(list)
+    for finding in findings:
+        groups[finding.fingerprint, finding.severity].append(finding)
+    return list(groups.values())

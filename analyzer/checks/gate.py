@@ -1,0 +1,135 @@
+"""Run the rules, and decide whether the findings fail a pipeline."""
+
+from collections import Counter
+from collections.abc import Sequence
+from shlex import quote
+from typing import get_args
+
+from analyzer.analysis.result import summarize, total_caveats
+from analyzer.checks.config import DEFAULT_CONFIG, Config
+from analyzer.checks.finding import Baseline, CheckResult, FailOn, Finding, IgnoredFinding, RuleOutcome, fails
+from analyzer.checks.registry import RULES
+from analyzer.checks.rule import Hit, Rule, Unknown
+from analyzer.model.base import Labels, Object, Ref
+from analyzer.model.errors import KubesnapError, Severity
+from analyzer.model.kinds import KINDS
+from analyzer.model.pod import Pod
+from analyzer.model.scope import Scope, make_scope
+from analyzer.model.snapshot import Snapshot
+
+_POSITION = {rule: position for position, rule in enumerate(RULES)}
+
+
+def check(
+    snapshot: Snapshot,
+    config: Config | None = None,
+    *,
+    baseline: Baseline | None = None,
+    fail_on: FailOn = "error",
+    namespaces: Sequence[str] = (),
+    selector: str = "",
+) -> CheckResult:
+    """Run every rule.
+
+    `namespaces` and `selector` choose the objects whose findings are listed. Findings on the input always are.
+    """
+    if fail_on not in get_args(FailOn):
+        raise KubesnapError(f'cannot fail on "{fail_on}": use {", ".join(get_args(FailOn))}')
+    run = _Run(snapshot, config or DEFAULT_CONFIG, baseline, make_scope(namespaces, selector))
+    outcomes = [run.evaluate(rule) for rule in RULES.values()]
+    sizes = Counter(finding.fingerprint for finding in run.findings)
+    findings = sorted(
+        run.findings, key=lambda f: (f.severity.rank, _POSITION[f.rule], -sizes[f.fingerprint], f.fingerprint)
+    )
+    return CheckResult(
+        snapshot=summarize(snapshot),
+        problems=list(snapshot.problems),
+        caveats=total_caveats(snapshot),
+        findings=findings,
+        ignored=run.ignored,
+        rules=outcomes,
+        not_evaluated=[outcome for outcome in outcomes if outcome.status == "not_evaluated"],
+        fail_on=fail_on,
+        failed=any(fails(finding, fail_on) for finding in findings),
+    )
+
+
+class _Run:
+    def __init__(self, snapshot: Snapshot, config: Config, baseline: Baseline | None, scope: Scope) -> None:
+        self._snapshot = snapshot
+        self._config = config
+        self._baseline = baseline
+        self._scope = scope
+        self.findings: list[Finding] = []
+        self.ignored: list[IgnoredFinding] = []
+
+    def evaluate(self, rule: Rule) -> RuleOutcome:
+        coverage = self._snapshot.coverage
+        if self._config.severities.get(rule.id) == "off":
+            return RuleOutcome(rule=rule.id, status="off", reason="switched off in the configuration")
+        if absent := [KINDS[kind].key for kind in rule.needs if coverage[kind].absent]:
+            return RuleOutcome(rule=rule.id, status="not_evaluated", reason=f"no {' or '.join(absent)} in the snapshot")
+        before, unknown = len(self.findings), None
+        for answer in rule.check(self._snapshot, self._config.thresholds):
+            if isinstance(answer, Unknown):
+                unknown = unknown or answer.reason
+            else:
+                self._add(rule, answer)
+        if len(self.findings) > before:
+            return RuleOutcome(rule=rule.id, status="failed", reason=unknown)
+        if unknown:
+            return RuleOutcome(rule=rule.id, status="not_evaluated", reason=unknown)
+        if partial := [KINDS[kind].key for kind in rule.needs if coverage[kind].partial]:
+            return RuleOutcome(
+                rule=rule.id, status="partial", reason=f"only some {' and '.join(partial)} were collected"
+            )
+        return RuleOutcome(rule=rule.id, status="passed")
+
+    def _add(self, rule: Rule, hit: Hit) -> None:
+        subject = hit.subject
+        ref = subject.ref if isinstance(subject, Object) else subject
+        labels = self._labels(subject)
+        if ref.kind != "Input" and not self._in_scope(ref, labels):
+            return
+        owner = self._snapshot.workload_of(subject) if isinstance(subject, Pod) else ref
+        configured = self._config.severities.get(rule.id)
+        severity = Severity(configured) if configured else hit.severity or rule.severity
+        fingerprint = fingerprint_of(rule.id, owner)
+        file, line = (subject.file, subject.line) if isinstance(subject, Object) else hit.place or (None, None)
+        finding = Finding(
+            rule=rule.id,
+            severity=severity,
+            kind=ref.kind,
+            namespace=ref.namespace or None,
+            name=ref.name,
+            workload=None if owner == ref else f"{owner.kind}/{owner.name}",
+            message=hit.message,
+            evidence={key: int(n) if n is not None and "seconds" in key else n for key, n in hit.evidence.items()},
+            advice=rule.advice,
+            command=hit.command or rule.command.format(name=quote(ref.name), namespace=quote(ref.namespace)),
+            file=file,
+            line=line,
+            fingerprint=fingerprint,
+            in_baseline=self._baseline is not None and self._baseline.knows(fingerprint, severity),
+        )
+        ignore = next((each for each in self._config.ignore if each.matches(rule.id, ref, owner, labels)), None)
+        if ignore:
+            self.ignored.append(IgnoredFinding(finding=finding, reason=ignore.reason))
+        else:
+            self.findings.append(finding)
+
+    def _labels(self, subject: Object | Ref) -> Labels:
+        """A workload that was not collected goes by the labels of its pods."""
+        if isinstance(subject, Object):
+            return subject.labels
+        pods = self._snapshot.pods_by_workload.get(subject)
+        return pods[0].labels if pods else {}
+
+    def _in_scope(self, ref: Ref, labels: Labels) -> bool:
+        in_namespace = not self._scope.namespaces or ref.namespace in self._scope.namespaces
+        return in_namespace and self._scope.selector.matches(labels)
+
+
+def fingerprint_of(rule: str, owner: Ref) -> str:
+    """Stored in baselines: its form is fixed."""
+    return f"{rule}:{owner.kind}/{owner.path}"

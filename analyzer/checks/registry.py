@@ -1,0 +1,20 @@
+"""Every rule, causes before their symptoms: findings of one severity are listed in this order."""
+
+from analyzer.checks.rule import Rule
+from analyzer.checks.rules import (
+    autoscalers,
+    cluster,
+    inputs,
+    node_health,
+    node_load,
+    pod_health,
+    pod_sizing,
+    workloads,
+)
+
+RULES: dict[str, Rule] = {
+    rule.id: rule
+    for module in (inputs, node_health, pod_health, autoscalers, node_load, cluster, workloads, pod_sizing)
+    for rule in vars(module).values()
+    if isinstance(rule, Rule)
+}

@@ -1,0 +1,67 @@
+"""What a rule is, and what it yields."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+
+from analyzer.checks.config import Thresholds
+from analyzer.model.base import Object, Ref, Value
+from analyzer.model.errors import Severity
+from analyzer.model.snapshot import Snapshot
+
+CLUSTER = Ref("Cluster", "", "cluster")
+Evidence = Mapping[str, int | float | None]
+
+
+class Hit(Value, frozen=True):
+    """What a rule has to say about one object."""
+
+    subject: Object | Ref
+    message: str
+    evidence: Evidence = {}
+    severity: Severity | None = None
+    """Where this case is milder than the rule's usual one."""
+    command: str | None = None
+    place: tuple[str | None, int | None] | None = None
+    """The file and line, for a subject that is no object."""
+
+
+class Unknown(Value, frozen=True):
+    """The rule lacks what it needs, for some object or for all."""
+
+    reason: str
+
+
+Hits = Iterator[Hit | Unknown]
+Check = Callable[[Snapshot, Thresholds], Hits]
+
+
+class Rule(Value, frozen=True, kw_only=True):
+    id: str
+    severity: Severity
+    needs: tuple[str, ...]
+    """Kinds without which it is not evaluated."""
+    thresholds: tuple[str, ...]
+    advice: str
+    command: str
+    """Shows more. `{name}` and `{namespace}` are the subject's."""
+    check: Check
+
+    @property
+    def summary(self) -> str:
+        return self._paragraphs()[0]
+
+    @property
+    def details(self) -> str:
+        return "\n\n".join(self._paragraphs()[1:])
+
+    def _paragraphs(self) -> list[str]:
+        return [" ".join(paragraph.split()) for paragraph in (inspect.getdoc(self.check) or self.id).split("\n\n")]
+
+
+def rule(
+    id_: str, severity: Severity, *, needs: tuple[str, ...], advice: str, command: str, thresholds: tuple[str, ...] = ()
+) -> Callable[[Check], Rule]:
+    """Make a rule of a function. Its docstring is the rule's help: one sentence, then the details."""
+    return lambda check: Rule(
+        id=id_, severity=severity, needs=needs, thresholds=thresholds, advice=advice, command=command, check=check
+    )

@@ -1,0 +1,153 @@
+"""Rules on the cluster as a whole. They reason from sums; `whatif` gives the exact answer."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from shlex import quote
+
+from analyzer.analysis.pending import cluster_of
+from analyzer.analysis.result import once
+from analyzer.checks.config import Thresholds
+from analyzer.checks.rule import CLUSTER, Hit, Hits, Unknown, rule
+from analyzer.model.base import Value
+from analyzer.model.constraints import Taint
+from analyzer.model.errors import Severity
+from analyzer.model.node import ZONE_LABELS, Node
+from analyzer.model.resources import CPU, MEMORY, PODS
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import amount, amount_of, listing
+
+_NEEDS = ("Node", "Pod")
+
+
+class _Share(Value, frozen=True):
+    """One node's part: what would have to move, and what it could take in."""
+
+    node: Node
+    taints: frozenset[Taint]
+    movable: Mapping[str, int]
+    free: Mapping[str, int]
+
+
+@once
+def _shares(snapshot: Snapshot) -> Sequence[_Share]:
+    shares = []
+    for info in cluster_of(snapshot).nodes:
+        if info.node.ready is not False:
+            movable = dict(info.used)
+            for pod in info.pods:
+                if pod.deleted or pod.tied_to_node:
+                    for name, size in {**pod.demand.requested, PODS: 1}.items():
+                        movable[name] -= size
+            free = {} if info.node.unschedulable else {name: max(0, info.free(name)) for name in info.allocatable}
+            taints = frozenset(taint for taint in info.node.taints if taint.effect != "PreferNoSchedule")
+            shares.append(_Share(info.node, taints, movable, free))
+    return shares
+
+
+def _losses(snapshot: Snapshot, key: Callable[[Node], str | None]) -> dict[str, tuple[str, int, int]]:
+    """For each group of nodes that cannot be lost: the resource that is shortest, the need, and the room."""
+    free: dict[frozenset[Taint], Counter[str]] = defaultdict(Counter)
+    groups = defaultdict(list)
+    for share in _shares(snapshot):
+        free[share.taints].update(share.free)
+        groups[key(share.node)].append(share)
+    losses = {}
+    for name, lost in groups.items():
+        for taints in sorted({share.taints for share in lost}, key=lambda each: sorted(map(str, each))):
+            # Pods from a tainted node tolerate its taints, and are taken to tolerate no others.
+            room, need = Counter[str](), Counter[str]()
+            for other in (other for other in free if other <= taints):
+                room.update(free[other])
+            for share in (share for share in lost if share.taints <= taints):
+                room.subtract(share.free)
+                need.update(share.movable)
+            short = [(r, size, room[r]) for r, size in need.items() if size > room[r]]
+            if short and name is not None:
+                losses.setdefault(name, min(short, key=lambda each: each[2] / max(each[1], 1)))
+    return dict(sorted(losses.items(), key=lambda loss: loss[1][2] / max(loss[1][1], 1)))
+
+
+def _worst_loss(losses: Mapping[str, tuple[str, int, int]], noun: str, drain: Callable[[str], str]) -> Hits:
+    if losses:
+        (name, (resource, need, room)), others = next(iter(losses.items())), list(losses)[1:]
+        message = f"without {noun} {name}, {amount_of(resource, need)} must move, and the rest has {amount(resource, room)} free"
+        message += f"; likewise {listing(others, 3)}" if others else ""
+        command = f"kubesnap whatif --drain {quote(drain(name))}"
+        yield Hit(CLUSTER, message, {"needed": need, "free": room, f"{noun}s": len(losses)}, command=command)
+
+
+def _is_masked(snapshot: Snapshot) -> bool:
+    return bool(cluster_of(snapshot).masked_resources)
+
+
+@rule(
+    "cluster-cannot-lose-node",
+    Severity.WARNING,
+    needs=_NEEDS,
+    advice="Keep a node's worth of room free: add a node, or lower requests that are not used.",
+    command="kubesnap whatif --drain NODE",
+)
+def cluster_cannot_lose_node(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """If one node failed, the others would not have room for its pods.
+
+    The requests that would have to move are set against the free room of the nodes that have no other taints.
+    Selectors and affinity can only make it worse. A cluster of one node is not evaluated.
+    """
+    if len(snapshot.nodes) < 2 or _is_masked(snapshot):
+        yield Unknown("some quantities are masked" if _is_masked(snapshot) else "the snapshot has only one node")
+    else:
+        yield from _worst_loss(_losses(snapshot, lambda node: node.name), "node", str)
+
+
+@rule(
+    "cluster-cannot-lose-zone",
+    Severity.WARNING,
+    needs=_NEEDS,
+    advice="Add room in the other zones, or accept the risk and ignore this rule.",
+    command="kubesnap whatif --drain topology.kubernetes.io/zone=ZONE",
+)
+def cluster_cannot_lose_zone(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """If one zone failed, the others would not have room for its pods.
+
+    It reasons as `cluster-cannot-lose-node` does. A cluster in one zone is not evaluated.
+    """
+    zones = {node.zone: node for node in snapshot.nodes if node.zone}
+
+    def selector(zone: str) -> str:
+        return f"{next(label for label in ZONE_LABELS if zones[zone].labels.get(label))}={zone}"
+
+    if len(zones) < 2 or _is_masked(snapshot):
+        yield Unknown("some quantities are masked" if _is_masked(snapshot) else "the nodes are not in several zones")
+    else:
+        yield from _worst_loss(_losses(snapshot, lambda node: node.zone), "zone", selector)
+
+
+@rule(
+    "cluster-imbalanced",
+    Severity.INFO,
+    needs=_NEEDS,
+    thresholds=("imbalance_points",),
+    advice="Restart workloads on the fullest nodes, or run the descheduler.",
+    command="kubesnap utilization",
+)
+def cluster_imbalanced(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
+    """Some nodes are much fuller than others.
+
+    It compares the ready, untainted workers by the larger of their cpu and memory requests. With some pods
+    missing a node may only seem empty, so it is then not evaluated.
+    """
+    if snapshot.coverage["Pod"].partial or _is_masked(snapshot):
+        yield Unknown("the requests of some pods are not known")
+        return
+    loads = sorted(
+        (max(100 * info.used[r] / info.allocatable[r] for r in (CPU, MEMORY)), info.node.name)
+        for info in cluster_of(snapshot).nodes
+        if info.node.takes_pods
+        and not info.node.taints
+        and not {"master", "control-plane"} & set(info.node.roles)
+        and all(info.allocatable.get(r, 0) > 0 for r in (CPU, MEMORY))
+    )
+    if loads and loads[-1][0] - loads[0][0] >= thresholds.imbalance_points:
+        (low, emptiest), (high, fullest) = loads[0], loads[-1]
+        message = f"{fullest} is {high:.0f}% requested while {emptiest} is {low:.0f}%"
+        yield Hit(CLUSTER, message, {"fullest_percent": round(high, 2), "emptiest_percent": round(low, 2)})

@@ -1,0 +1,60 @@
+"""Rules on the snapshot itself."""
+
+from analyzer.analysis.result import MAIN_KINDS
+from analyzer.checks.config import Thresholds
+from analyzer.checks.rule import Hit, Hits, rule
+from analyzer.model.base import Ref
+from analyzer.model.errors import Severity
+from analyzer.model.kinds import KINDS
+from analyzer.model.snapshot import Snapshot
+
+INPUT = "Input"
+
+
+@rule(
+    "input-damaged",
+    Severity.ERROR,
+    needs=(),
+    advice="Ask for the snapshot again, or mend the file at the line given.",
+    command="kubesnap validate",
+)
+def input_damaged(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """Part of the input could not be read, and was dropped.
+
+    Every other result is then about less than the cluster. There is one finding for each damaged file.
+    """
+    by_file: dict[str, list[str]] = {}
+    lines: dict[str, int | None] = {}
+    for problem in snapshot.problems:
+        if problem.severity is Severity.ERROR:
+            text = ": ".join(filter(None, (problem.object, problem.field, problem.message)))
+            by_file.setdefault(problem.file or "", []).append(text)
+            lines.setdefault(problem.file or "", problem.line)
+    for file, errors in by_file.items():
+        more = f" (and {len(errors) - 1:,} more)" if len(errors) > 1 else ""
+        yield Hit(Ref(INPUT, "", file), errors[0] + more, {"errors": len(errors)}, place=(file, lines[file]))
+
+
+@rule(
+    "input-partial",
+    Severity.WARNING,
+    needs=(),
+    advice="Collect what is missing and give it as a second input, or pass --assume-complete if nothing is.",
+    command="kubesnap validate",
+)
+def input_partial(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """The snapshot lacks some or all of the cluster's nodes or pods.
+
+    Totals are then lower bounds or unknown, and a rule that finds nothing proves little. It also fires where
+    the collector failed to list HPAs. That a dump has no HPAs at all is no finding: the cluster may have none.
+    """
+    for kind in MAIN_KINDS:
+        coverage, about = snapshot.coverage[kind], KINDS[kind]
+        optional = kind not in ("Node", "Pod") and (snapshot.coverage["Pod"].partial or not coverage.reasons)
+        if not coverage.covers("") and not optional:
+            cause = "; ".join(coverage.reasons)
+            amount = "no" if coverage.absent else "only some"
+            message = (
+                f"{amount} {about.key} were collected{': ' + cause if cause else ''}. Ask for: {about.collect_command}"
+            )
+            yield Hit(Ref(INPUT, "", about.key), message, {"collected": len(snapshot.objects.get(kind, ()))})

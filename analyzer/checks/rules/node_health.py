@@ -1,0 +1,144 @@
+"""Rules on the state of nodes."""
+
+from datetime import datetime
+
+from analyzer.analysis.result import version_numbers
+from analyzer.checks.config import Thresholds
+from analyzer.checks.rule import Hit, Hits, Unknown, rule
+from analyzer.model.base import find_condition
+from analyzer.model.errors import Severity
+from analyzer.model.node import Node
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import counted, duration
+
+DESCRIBE = "kubesnap describe node {name}"
+_PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")
+
+
+def lasting(snapshot: Snapshot, since: datetime | None) -> str:
+    seconds = snapshot.seconds_since(since)
+    return "" if seconds is None or seconds < 0 else f" for {duration(seconds)}"
+
+
+@rule(
+    "node-not-ready",
+    Severity.ERROR,
+    needs=("Node",),
+    advice="Look at the machine and its kubelet. If it will not come back, delete the node so that its pods are released.",
+    command=DESCRIBE,
+)
+def node_not_ready(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """A node's Ready condition is False or Unknown.
+
+    Its pods may not be running, whatever their status says, so `pod-not-ready` leaves them to this finding.
+    """
+    for node in snapshot.nodes:
+        ready = find_condition(node.conditions, "Ready")
+        if ready is None:
+            yield Unknown("a node has no Ready condition")
+        elif not ready.holds:
+            pods = None if snapshot.coverage["Pod"].absent else len(snapshot.pods_by_node.get(node.name, ()))
+            cause = (ready.message or ready.reason).removesuffix(".")
+            message = f"Ready is {ready.status}{lasting(snapshot, ready.last_transition_time)}"
+            message += (f": {cause}" if cause else "") + (f"; it has {counted(pods, 'pod')}" if pods else "")
+            yield Hit(node, message, {"seconds": snapshot.seconds_since(ready.last_transition_time), "pods": pods})
+
+
+@rule(
+    "node-pressure",
+    Severity.ERROR,
+    needs=("Node",),
+    advice="Find what fills the node: pods that use far more than they request, images, logs or processes.",
+    command=DESCRIBE,
+)
+def node_pressure(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """A node is short of memory, disk or process ids, or has no network.
+
+    Under pressure the kubelet evicts pods and the scheduler keeps new ones away.
+    """
+    for node in snapshot.nodes:
+        if not node.conditions:
+            yield Unknown("a node has no conditions")
+        if found := [c for c in node.conditions if c.type in _PRESSURES and c.holds]:
+            parts = [f"{c.type}{lasting(snapshot, c.last_transition_time)}: {c.message or c.reason}" for c in found]
+            seconds = snapshot.seconds_since(found[0].last_transition_time)
+            yield Hit(node, "; ".join(part.removesuffix(": ") for part in parts), {"seconds": seconds})
+
+
+@rule(
+    "node-heartbeat-stale",
+    Severity.WARNING,
+    needs=("Node",),
+    thresholds=("lease_seconds", "heartbeat_seconds"),
+    advice="Check the kubelet and its path to the API server; the node is about to be marked not ready.",
+    command=DESCRIBE,
+)
+def node_heartbeat_stale(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
+    """A node still counts as ready, but has not been heard from.
+
+    A kubelet renews its lease every 10 seconds and its conditions every 5 minutes; the lease is used where it was
+    collected. Collecting a bundle takes minutes, so there a node is set against the one heard from last.
+    """
+    beats = {node.name: _heartbeat(snapshot, node, thresholds) for node in snapshot.nodes}
+    is_bundle = any(layout != "kubectl output" for layout in snapshot.layouts) and snapshot.now == snapshot.captured_at
+    latest = max((beat for beat, _ in beats.values() if beat), default=None) if is_bundle else snapshot.now
+    for node in snapshot.nodes:
+        beat, allowed = beats[node.name]
+        if beat is None or latest is None:
+            yield Unknown("a node has neither a lease nor a heartbeat time")
+        elif node.ready is not False and (silence := (latest - beat).total_seconds()) > allowed:
+            yield Hit(node, f"last heard from {duration(silence)} ago", {"seconds": int(silence), "threshold": allowed})
+
+
+def _heartbeat(snapshot: Snapshot, node: Node, thresholds: Thresholds) -> tuple[datetime | None, int]:
+    lease = snapshot.lease(node)
+    if lease and lease.renewed:
+        return max(lease.renewed, node.heartbeat or lease.renewed), thresholds.lease_seconds
+    return node.heartbeat, thresholds.heartbeat_seconds
+
+
+@rule(
+    "node-cordoned",
+    Severity.WARNING,
+    needs=("Node",),
+    advice="Uncordon it if its maintenance is over, or finish draining and remove it.",
+    command=DESCRIBE,
+)
+def node_cordoned(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """A node takes no new pods.
+
+    Some installers cordon the control plane for good, so there it is only information.
+    """
+    for node in snapshot.nodes:
+        if node.unschedulable:
+            left = sum(not pod.tied_to_node for pod in snapshot.pods_by_node.get(node.name, ()))
+            severity = Severity.INFO if {"master", "control-plane"} & set(node.roles) else None
+            message = "is cordoned" + (f", with {counted(left, 'pod')} still to drain" if left else "")
+            yield Hit(node, message, {"pods": None if snapshot.coverage["Pod"].absent else left}, severity)
+
+
+@rule(
+    "node-version-skew",
+    Severity.WARNING,
+    needs=("Node",),
+    thresholds=("version_skew_minors",),
+    advice="Upgrade the control plane first, then bring every node to its version.",
+    command="kubesnap get nodes -o wide",
+)
+def node_version_skew(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
+    """A kubelet's minor version differs from the control plane's.
+
+    A kubelet that is newer than the API server, or further behind than Kubernetes supports, is a warning. One
+    that is merely behind is information. Where the server's version is unknown, the newest kubelet stands in.
+    """
+    versions = {node.name: version_numbers(node.system.kubelet_version)[:2] for node in snapshot.nodes}
+    server = version_numbers(snapshot.version or "")[:2]
+    reference = server or max(versions.values())
+    against = f"{'the API server' if server else 'the newest kubelet'} at {'.'.join(map(str, reference))}"
+    for node in snapshot.nodes:
+        if len(versions[node.name]) < 2 or len(reference) < 2:
+            yield Unknown("a node has no kubelet version")
+        elif behind := reference[1] - versions[node.name][1]:
+            gap = f"{counted(abs(behind), 'minor version')} {'behind' if behind > 0 else 'ahead of'}"
+            severity = Severity.INFO if 0 < behind <= thresholds.version_skew_minors else None
+            yield Hit(node, f"kubelet {node.system.kubelet_version} is {gap} {against}", {"behind": behind}, severity)

@@ -1,0 +1,233 @@
+"""Rules on pods that do not run as they should."""
+
+from collections.abc import Iterator, Sequence
+
+from analyzer.analysis import symptoms
+from analyzer.analysis.pending import waiting_pods
+from analyzer.analysis.result import once
+from analyzer.checks.config import Thresholds
+from analyzer.checks.rule import Hit, Hits, Unknown, rule
+from analyzer.checks.rules.node_health import lasting
+from analyzer.model.errors import Severity
+from analyzer.model.node import Node
+from analyzer.model.pod import ContainerStatus, Pod
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import counted, duration
+
+WHY = "kubesnap why pod {name} -n {namespace}"
+DESCRIBE_POD = "kubesnap describe pod {name} -n {namespace}"
+_OWN_RULES = (symptoms.CRASH_LOOP, *symptoms.IMAGE_REASONS, *symptoms.CONFIG_REASONS)
+
+
+@once
+def _eventful(snapshot: Snapshot) -> Sequence[tuple[Pod, ContainerStatus]]:
+    """The containers that wait or have ever ended: few, so the rules need not each go through all."""
+    return [
+        (pod, status)
+        for pod in snapshot.pods
+        if pod.phase != "Succeeded"
+        for status in pod.all_statuses
+        if status.previous or not status.state.running
+    ]
+
+
+def _waiting_for(snapshot: Snapshot, reasons: Sequence[str]) -> Iterator[Hit]:
+    found: dict[str, Hit] = {}
+    for pod, status in _eventful(snapshot):
+        if not pod.finished and status.state.waiting and status.state.waiting.reason in reasons:
+            message = symptoms.container_symptom(pod, status) or ""
+            found.setdefault(pod.path, Hit(pod, message, {"restarts": status.restarts}))
+    return iter(found.values())
+
+
+def _without_status(snapshot: Snapshot) -> Hits:
+    if not any(pod.phase for pod in snapshot.pods):
+        yield Unknown("the pods have no status")
+
+
+@rule(
+    "pod-oom-killed",
+    Severity.WARNING,
+    needs=("Pod",),
+    thresholds=("oom_window_seconds",),
+    advice="Raise the container's memory limit, or find the leak.",
+    command=DESCRIBE_POD,
+)
+def pod_oom_killed(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
+    """A container was recently killed for lack of memory.
+
+    A failed attempt of a Job that went on to succeed is left out.
+    """
+    yield from _without_status(snapshot)
+    seen = set()
+    for pod, status in _eventful(snapshot):
+        end = status.last_end
+        if end and end.reason == "OOMKilled" and pod.path not in seen and not _was_retried(snapshot, pod):
+            age = snapshot.seconds_since(end.finished_at)
+            if age is None or age <= thresholds.oom_window_seconds:
+                seen.add(pod.path)
+                when = "" if age is None or age < 0 else f", {duration(age)} ago"
+                message = f"container {status.name} was {symptoms.ending(pod, status.name, end)}{when}"
+                yield Hit(pod, message, {"restarts": status.restarts, "seconds_ago": age})
+
+
+def _was_retried(snapshot: Snapshot, pod: Pod) -> bool:
+    if not (pod.finished and pod.owner and pod.owner.kind == "Job"):
+        return False
+    siblings = snapshot.pods_by_workload[snapshot.workload_of(pod)]
+    return any(other.phase == "Succeeded" and other.owner == pod.owner for other in siblings)
+
+
+@rule(
+    "pod-crash-looping",
+    Severity.ERROR,
+    needs=("Pod",),
+    thresholds=("restarts", "restart_window_seconds"),
+    advice="Read the last run's log (kubectl logs --previous), and look at what changed in the workload.",
+    command=WHY,
+)
+def pod_crash_looping(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
+    """A container keeps crashing.
+
+    It is in CrashLoopBackOff, or was caught between two crashes: not ready, with many restarts, the last of
+    them recent.
+    """
+    yield from _without_status(snapshot)
+    found: dict[str, Hit] = {}
+    for pod, status in _eventful(snapshot):
+        if _is_crashing(snapshot, pod, status, thresholds):
+            last = f" (last: {symptoms.ending(pod, status.name, status.last_end)})" if status.last_end else ""
+            message = f"container {status.name} has restarted {counted(status.restarts, 'time')}{last}"
+            found.setdefault(pod.path, Hit(pod, message, {"restarts": status.restarts}))
+    yield from found.values()
+
+
+def _is_crashing(snapshot: Snapshot, pod: Pod, status: ContainerStatus, thresholds: Thresholds) -> bool:
+    if pod.finished or status.state.waiting:
+        return not pod.finished and bool(status.state.waiting and status.state.waiting.reason == symptoms.CRASH_LOOP)
+    end = status.last_end
+    if end is None or not end.exit_code or status.ready or status.restarts < thresholds.restarts:
+        return False
+    return (snapshot.seconds_since(end.finished_at) or 0) <= thresholds.restart_window_seconds
+
+
+@rule(
+    "pod-image-pull-failing",
+    Severity.ERROR,
+    needs=("Pod",),
+    advice="Check the image's name and tag, the pull secret, and that the node reaches the registry.",
+    command=WHY,
+)
+def pod_image_pull_failing(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """A container's image cannot be pulled."""
+    yield from _without_status(snapshot)
+    yield from _waiting_for(snapshot, symptoms.IMAGE_REASONS)
+
+
+@rule(
+    "pod-config-error",
+    Severity.ERROR,
+    needs=("Pod",),
+    advice="Create the Secret, ConfigMap or key that it names, or correct its command or security context.",
+    command=WHY,
+)
+def pod_config_error(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """A container cannot be created or started from its configuration."""
+    yield from _without_status(snapshot)
+    yield from _waiting_for(snapshot, symptoms.CONFIG_REASONS)
+
+
+@rule(
+    "pod-unschedulable",
+    Severity.ERROR,
+    needs=("Pod",),
+    advice="Make room for it or relax what it asks; `why pod` names the nearest node and the smallest change.",
+    command=WHY,
+)
+def pod_unschedulable(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """No node takes a pod.
+
+    Either the scheduler's filters refuse every node of the snapshot, or the cluster recorded that they did. A
+    gated pod waits on purpose, and is left out.
+    """
+    for pod in snapshot.pods_by_node.get("", ()):
+        if pod.constraints.gates or pod.deleted:
+            continue
+        why = waiting_pods(snapshot)[pod.path]
+        evidence = {"seconds": snapshot.seconds_since(pod.created)}
+        if why.schedulable is False:
+            yield Hit(pod, why.message, evidence)
+        elif why.recorded:
+            now = "; in this snapshot it would fit" if why.schedulable else ""
+            recorded = why.recorded.partition(" preemption: ")[0].removesuffix(".")
+            yield Hit(pod, f"the cluster recorded: {recorded}{now}", evidence)
+        elif why.schedulable is None:
+            yield Unknown(why.caveats[0])
+
+
+@rule(
+    "pod-evicted",
+    Severity.WARNING,
+    needs=("Pod",),
+    advice="Set its requests to what it really uses, and delete the evicted pod once it has been looked at.",
+    command=DESCRIBE_POD,
+)
+def pod_evicted(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """The kubelet evicted a pod because its node ran short."""
+    yield from _without_status(snapshot)
+    for pod in snapshot.pods:
+        if pod.reason == "Evicted" and not _was_retried(snapshot, pod):
+            yield Hit(pod, f"evicted from {pod.node_name or 'its node'}: {pod.message.strip()}".removesuffix(": "))
+
+
+@rule(
+    "pod-not-ready",
+    Severity.WARNING,
+    needs=("Pod",),
+    thresholds=("not_ready_seconds",),
+    advice="Look at its readiness probe, its volumes and its events.",
+    command=WHY,
+)
+def pod_not_ready(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
+    """A pod has a node, and has not been ready for a while.
+
+    Pods whose cause has a rule of its own, and pods on a node that is not ready, are left to those rules.
+    """
+    yield from _without_status(snapshot)
+    for pod in snapshot.pods:
+        if not pod.node_name or pod.finished or pod.deleted or pod.ready:
+            continue
+        ready, node = pod.condition("Ready"), snapshot.index(Node).get(pod.node_name)
+        if (ready is None and pod.phase != "Pending") or (node and node.ready is False):
+            continue
+        since = (ready and ready.last_transition_time) or pod.started or pod.created
+        seconds = snapshot.seconds_since(since)
+        if (seconds is None or seconds > thresholds.not_ready_seconds) and not _has_own_rule(snapshot, pod, thresholds):
+            message = f"not ready{lasting(snapshot, since)}: {symptoms.symptoms(snapshot, pod)[0]}"
+            yield Hit(pod, message, {"seconds": seconds})
+
+
+def _has_own_rule(snapshot: Snapshot, pod: Pod, thresholds: Thresholds) -> bool:
+    return any(
+        (status.state.waiting and status.state.waiting.reason in _OWN_RULES)
+        or _is_crashing(snapshot, pod, status, thresholds)
+        for status in pod.all_statuses
+    )
+
+
+@rule(
+    "pod-stuck-terminating",
+    Severity.WARNING,
+    needs=("Pod",),
+    thresholds=("terminating_seconds",),
+    advice="See whether its node answers and which finalizers it has; force-delete it only once it surely has stopped.",
+    command=DESCRIBE_POD,
+)
+def pod_stuck_terminating(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
+    """A deleted pod is still there long after its grace period."""
+    for pod in snapshot.pods:
+        overdue = snapshot.seconds_since(pod.deleted) if pod.deleted else None
+        if overdue is not None and overdue > thresholds.terminating_seconds:
+            node = snapshot.index(Node).get(pod.node_name)
+            cause = f"; its node {node.name} is not ready" if node and node.ready is False else ""
+            yield Hit(pod, f"its grace period ended {duration(overdue)} ago{cause}", {"seconds": int(overdue)})

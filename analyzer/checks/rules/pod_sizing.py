@@ -1,0 +1,103 @@
+"""Rules on the size of pods."""
+
+from collections.abc import Iterator
+
+from analyzer.checks.config import Thresholds
+from analyzer.checks.rule import Hit, Hits, rule
+from analyzer.checks.rules.node_health import lasting
+from analyzer.checks.rules.pod_health import DESCRIBE_POD
+from analyzer.model.demand import PodResources
+from analyzer.model.errors import Severity
+from analyzer.model.pod import Pod
+from analyzer.model.quantity import ZERO
+from analyzer.model.resources import CPU, MEMORY, add, percent
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.usage import PodUsage
+from analyzer.model.words import amount, number
+
+
+@rule(
+    "pod-near-memory-limit",
+    Severity.WARNING,
+    needs=("Pod", "PodMetrics"),
+    thresholds=("memory_limit_usage_percent",),
+    advice="Raise its memory limit before it is killed, or find out why it grows.",
+    command="kubesnap capacity --by container -n {namespace} --sort memory.usage",
+)
+def pod_near_memory_limit(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
+    """A container uses nearly all the memory that its limit allows."""
+    for path, sample in snapshot.index(PodUsage).items():
+        pod = snapshot.index(Pod).get(path)
+        if pod and not pod.finished and (limited := list(_against_limits(pod, sample))):
+            name, used, limit = max(limited, key=lambda each: each[1] / each[2])
+            if 100 * used >= thresholds.memory_limit_usage_percent * limit:
+                sizes = f"{amount(MEMORY, used)} of its {amount(MEMORY, limit)} memory limit"
+                share = percent(used, limit) or 0
+                yield Hit(pod, f"{name} uses {sizes} ({number(share, 1)}%)", {"usage": used, "limit": limit})
+
+
+def _against_limits(pod: Pod, sample: PodUsage) -> Iterator[tuple[str, int, int]]:
+    parts = [(f"container {c.name}", sample.containers.get(c.name, {}), c.limits) for c in pod.resources.running]
+    for name, usage, limits in (*parts, ("the pod", add(sample.containers.values()), pod.resources.pod_limits)):
+        if MEMORY in usage and limits.get(MEMORY, ZERO).nanos > 0:
+            yield name, usage[MEMORY].value, limits[MEMORY].value
+
+
+@rule(
+    "pod-resize-stuck",
+    Severity.WARNING,
+    needs=("Pod",),
+    thresholds=("resize_seconds",),
+    advice="Make room on its node, ask for less, or recreate the pod so that it is scheduled at its new size.",
+    command=DESCRIBE_POD,
+)
+def pod_resize_stuck(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
+    """An in-place resize is impossible, has failed, or has waited too long."""
+    for pod in snapshot.pods:
+        if pod.finished:
+            continue
+        if pod.resize == "Infeasible" and not pod.condition("PodResizePending"):
+            yield Hit(pod, "its resize is Infeasible")
+        for condition in pod.conditions:
+            if condition.type in ("PodResizePending", "PodResizeInProgress") and condition.holds:
+                since = condition.last_transition_time
+                seconds = snapshot.seconds_since(since)
+                if condition.reason in ("Infeasible", "Error") or (seconds or 0) > thresholds.resize_seconds:
+                    state = f"{condition.reason or 'in progress'}{lasting(snapshot, since)}"
+                    yield Hit(
+                        pod, f"its resize is {state}: {condition.message}".removesuffix(": "), {"seconds": seconds}
+                    )
+                    break
+
+
+@rule(
+    "pod-without-requests",
+    Severity.INFO,
+    needs=("Pod",),
+    advice="Give it cpu and memory requests near what it uses.",
+    command=DESCRIBE_POD,
+)
+def pod_without_requests(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """A container requests no cpu or no memory.
+
+    The scheduler then counts it as free, and it is among the first to be evicted. Static pods are left out, and
+    so are pods of kube-system that request one of the two: that is how installers ship them.
+    """
+    known: dict[int, str] = {}
+    for pods in snapshot.pods_by_node.values():
+        for pod in pods:
+            key = id(pod.resources)
+            if key not in known:
+                known[key] = _unrequested(pod.resources)
+            if known[key] and not (pod.is_static or (pod.namespace == "kube-system" and pod.demand.requests)):
+                yield Hit(pod, known[key])
+
+
+def _unrequested(spec: PodResources) -> str:
+    lacking = {
+        container.name: [
+            name for name in (CPU, MEMORY) if name not in container.requests and name not in spec.pod_requests
+        ]
+        for container in spec.running
+    }
+    return "; ".join(f"container {name} has no {' or '.join(each)} request" for name, each in lacking.items() if each)

@@ -1,0 +1,66 @@
+"""Rules on workloads."""
+
+from shlex import quote
+
+from analyzer.analysis.budgets import disruptions_allowed, guarded_pods
+from analyzer.analysis.pending import cluster_of
+from analyzer.checks.config import Thresholds
+from analyzer.checks.rule import Hit, Hits, Unknown, rule
+from analyzer.model.errors import Severity
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import counted
+from analyzer.model.workload import DisruptionBudget
+from analyzer.scheduling.verdict import open_to
+
+_NOT_REPLICATED = ("DaemonSet", "Job", "CronJob", "Pod")
+
+
+@rule(
+    "workload-on-one-node",
+    Severity.WARNING,
+    needs=("Node", "Pod"),
+    advice="Add a topology spread constraint on kubernetes.io/hostname, then restart the workload.",
+    command="kubesnap get pods -n {namespace} -o wide",
+)
+def workload_on_one_node(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """All replicas of a workload run on the same node.
+
+    Losing that node takes the whole workload down. A cluster with one node for it has no choice, and raises no
+    finding.
+    """
+    for ref, pods in snapshot.pods_by_workload.items():
+        running = [pod for pod in pods if pod.node_name and not pod.finished and not pod.deleted]
+        if len(running) < 2 or ref.kind in _NOT_REPLICATED or any(p.node_name != running[0].node_name for p in running):
+            continue
+        if not snapshot.coverage["Pod"].covers(ref.namespace):
+            yield Unknown("not every pod of a workload was collected")
+        elif open_to(running[0], cluster_of(snapshot)).bit_count() > 1:
+            message = f"all {len(running)} replicas are on {running[0].node_name}"
+            place = (running[0].file, running[0].line)
+            yield Hit(snapshot.workload(ref) or ref, message, {"replicas": len(running)}, place=place)
+
+
+@rule(
+    "pdb-blocks-drain",
+    Severity.WARNING,
+    needs=("PodDisruptionBudget",),
+    advice="Add a replica, mend the pods that are not ready, or loosen the budget.",
+    command="kubesnap get pods -n {namespace} -o wide",
+)
+def pdb_blocks_drain(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """A PodDisruptionBudget allows no eviction.
+
+    Draining any node that has one of its pods hangs, and so do upgrades and scale-downs. A budget that guards no
+    pod blocks nothing.
+    """
+    for budget in snapshot.index(DisruptionBudget).values():
+        allowed = disruptions_allowed(snapshot, budget)
+        pods = [pod for pod in guarded_pods(snapshot, budget) if pod.node_name]
+        count = len(pods) if snapshot.coverage["Pod"].covers(budget.namespace) else budget.expected_pods or len(pods)
+        if allowed is None:
+            yield Unknown("a budget has no status, and its pods were not collected")
+        elif allowed <= 0 and count:
+            ready = f", {sum(pod.ready for pod in pods)} of them ready" if len(pods) == count else ""
+            message = f"allows no eviction: {budget.rule}, with {counted(count, 'pod')}{ready}"
+            drain = f"kubesnap whatif --drain {quote(pods[0].node_name)}" if pods else None
+            yield Hit(budget, message, {"disruptions_allowed": allowed, "pods": count}, command=drain)

@@ -1,0 +1,1 @@
+"""The two results that join analyses with findings: the report and the diff."""

@@ -1,0 +1,89 @@
+"""What changed between two snapshots."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from analyzer.analysis.diff.allocation import Allocation, AllocationChange, RequestShift
+from analyzer.analysis.diff.change import Change, Sides
+from analyzer.analysis.diff.objects import hpa_changes, node_changes
+from analyzer.analysis.diff.workloads import workload_changes
+from analyzer.analysis.result import SnapshotSummary, summarize
+from analyzer.checks.config import Config
+from analyzer.checks.finding import Finding, Findings
+from analyzer.checks.gate import check
+from analyzer.checks.registry import RULES
+from analyzer.model.base import Value
+from analyzer.model.errors import Problem
+from analyzer.model.scope import make_scope
+from analyzer.model.snapshot import Snapshot
+
+
+class Diff(Value, frozen=True, kw_only=True):
+    schema_version: Literal[1] = 1
+    before: SnapshotSummary
+    after: SnapshotSummary
+    changed: bool
+    changes: list[Change]
+    """The largest effect first."""
+    allocation: list[AllocationChange]
+    attribution: list[RequestShift]
+    new_findings: list[Finding]
+    resolved_findings: list[Finding]
+    caveats: list[str]
+    problems: list[Problem]
+
+
+def diff(before: Snapshot, after: Snapshot, config: Config | None = None, *, namespaces: Sequence[str] = ()) -> Diff:
+    """Compare meaning, not text. `namespaces` chooses what is listed."""
+    sides, scope = Sides(before, after), make_scope(namespaces, "").namespaces
+    allocation = Allocation(sides)
+    shifts = allocation.attribution()
+    changes = [*node_changes(sides), *workload_changes(sides, shifts), *hpa_changes(sides)]
+    changes = [change for change in changes if not scope or change.namespace in scope]
+    moved = [each for each in allocation.changes() if not scope or (each.level == "namespace" and each.name in scope)]
+    old, new = (check(snapshot, config, namespaces=scope) for snapshot in (before, after))
+    appeared, resolved = _only_in(new, old, before), _only_in(old, new, after)
+    return Diff(
+        before=summarize(before),
+        after=summarize(after),
+        changed=bool(changes or moved or appeared or resolved),
+        changes=sorted(changes, key=lambda change: -change.effect),
+        allocation=moved,
+        attribution=[shift for shift in shifts if not scope or shift.namespace in scope],
+        new_findings=appeared,
+        resolved_findings=resolved,
+        caveats=_caveats(before, after) + sides.unknowns(),
+        problems=list(dict.fromkeys((*before.problems, *after.problems))),
+    )
+
+
+def _only_in(one: Findings, other: Findings, other_snapshot: Snapshot) -> list[Finding]:
+    """The findings that the other side would have shown if it had them. Those on the input are no change."""
+    shown = {finding.fingerprint for finding in other.findings}
+    blind = {outcome.rule for outcome in other.not_evaluated}
+
+    def would_show(finding: Finding) -> bool:
+        coverage = (other_snapshot.coverage[kind] for kind in RULES[finding.rule].needs)
+        return all(each.covers(finding.namespace or "") for each in coverage)
+
+    return [
+        finding
+        for finding in one.findings
+        if finding.fingerprint not in shown
+        and finding.rule not in blind
+        and finding.kind != "Input"
+        and would_show(finding)
+    ]
+
+
+def _caveats(before: Snapshot, after: Snapshot) -> list[str]:
+    caveats = []
+    if before.captured_at and after.captured_at and before.captured_at > after.captured_at:
+        caveats.append("The before snapshot is the newer one: the two may have been given the wrong way round.")
+    if before.nodes and after.nodes and {n.name for n in before.nodes}.isdisjoint(n.name for n in after.nodes):
+        caveats.append("The snapshots have no node in common: they may be of different clusters.")
+    for name, snapshot in (("before", before), ("after", after)):
+        if not snapshot.coverage["Pod"].covers(""):
+            amount = "no pods" if snapshot.coverage["Pod"].absent else "only some pods"
+            caveats.append(f"The {name} snapshot has {amount}: allocation is compared only where both have them.")
+    return caveats

@@ -1,0 +1,70 @@
+"""Everything that matters about one snapshot."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from analyzer.analysis import headroom
+from analyzer.analysis.accounting import NodeAccount, node_accounts
+from analyzer.analysis.capacity import Group, Grouper, cluster_resources
+from analyzer.analysis.grouping import parse_key
+from analyzer.analysis.hpa.decision import HpaDecision, decisions
+from analyzer.analysis.pending import PendingGroup, pending_groups, waiting_pods
+from analyzer.checks.config import Config
+from analyzer.checks.finding import Findings
+from analyzer.checks.gate import check
+from analyzer.model.scope import Scope, make_scope
+from analyzer.model.snapshot import Snapshot
+
+TOP = 10
+
+
+class Report(Findings, frozen=True, kw_only=True):
+    total: Group
+    """Of the nodes in the snapshot and the pods on them."""
+    unscheduled: Group
+    on_missing_nodes: Group
+    lower_bound: bool
+    largest_pods: list[headroom.LargestPod]
+    stranded: list[headroom.Stranded]
+    nodes: list[NodeAccount]
+    """The fullest first."""
+    pools: list[Group]
+    zones: list[Group]
+    top_namespaces: list[Group]
+    top_workloads: list[Group]
+    pending: list[PendingGroup]
+    hpas: list[HpaDecision]
+
+
+def report(
+    snapshot: Snapshot, config: Config | None = None, *, namespaces: Sequence[str] = (), selector: str = ""
+) -> Report:
+    """Findings, totals, nodes, the largest consumers, pending pods and autoscalers.
+
+    `namespaces` and `selector` choose the pods, workloads and autoscalers that are listed, not what nodes count.
+    """
+    scope, resources = make_scope(namespaces, selector), cluster_resources(snapshot)
+    checked = check(snapshot, config, namespaces=namespaces, selector=selector)
+    whole, chosen = Grouper(snapshot, Scope(), resources), Grouper(snapshot, scope, resources, top=TOP)
+    waiting = [waiting_pods(snapshot)[pod.path] for pod in snapshot.pods_by_node.get("", ()) if scope.has(pod)]
+
+    def groups(grouper: Grouper, key: str) -> list[Group]:
+        return grouper.of_cluster(snapshot.nodes, [parse_key(key)]).groups
+
+    return Report(
+        **{name: value for name, value in structs.asdict(checked).items() if name in Findings.__struct_fields__},
+        total=whole.of_cluster(snapshot.nodes, ()),
+        unscheduled=whole.unscheduled(),
+        on_missing_nodes=whole.on_missing_nodes(),
+        lower_bound=snapshot.coverage["Pod"].partial,
+        largest_pods=headroom.largest_pods(snapshot, snapshot.nodes),
+        stranded=headroom.stranded(snapshot, snapshot.nodes),
+        nodes=list(node_accounts(snapshot)),
+        pools=groups(whole, "pool") if snapshot.nodes else [],
+        zones=groups(whole, "zone") if snapshot.nodes else [],
+        top_namespaces=groups(chosen, "namespace"),
+        top_workloads=groups(chosen, "workload"),
+        pending=pending_groups(waiting),
+        hpas=[decisions(snapshot)[hpa.path] for hpa in snapshot.hpas if scope.has(hpa)],
+    )

@@ -1,0 +1,1 @@
+"""The scheduler's filters, and placement. `why pod` and `whatif` share them."""

@@ -1,0 +1,173 @@
+"""The nodes and the pods on them, indexed for the filters."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from analyzer.model.constraints import HostPort, PodAffinityTerm
+from analyzer.model.node import Node
+from analyzer.model.pod import Pod
+from analyzer.model.resources import PODS, amounts
+from analyzer.model.selector import Selector
+from analyzer.model.snapshot import Snapshot
+from analyzer.scheduling.node_set import Headroom, NodeSet, indexes, node_set
+
+_T = TypeVar("_T")
+
+
+class NodeInfo:
+    def __init__(self, index: int, node: Node) -> None:
+        self.index = index
+        self.node = node
+        self.allocatable = amounts(node.allocatable)
+        self.masked = {name for name, quantity in node.allocatable.items() if quantity.masked}
+        self.used: dict[str, int] = defaultdict(int)
+        self.pods: list[Pod] = []
+
+    def free(self, resource: str) -> int:
+        return self.allocatable.get(resource, 0) - self.used.get(resource, 0)
+
+
+Resident = tuple[Pod, NodeInfo]
+
+
+class Repellent:
+    """One anti-affinity term of running pods, and the nodes that it keeps others from."""
+
+    def __init__(self, namespace: str, term: PodAffinityTerm) -> None:
+        self.namespace = namespace
+        self.term = term
+        self.owners: list[Resident] = []
+        self.nodes: NodeSet = 0
+
+
+class Cluster:
+    """Pods can be added; nodes are fixed."""
+
+    def __init__(self, snapshot: Snapshot, nodes: Sequence[Node], pods: Mapping[str, Iterable[Pod]]) -> None:
+        self.snapshot = snapshot
+        self.nodes = [NodeInfo(index, node) for index, node in enumerate(nodes)]
+        self.by_name = {info.node.name: info for info in self.nodes}
+        self.every: NodeSet = (1 << len(nodes)) - 1
+        self.ports: dict[HostPort, NodeSet] = defaultdict(int)
+        self.claim_users: dict[tuple[str, str], Pod] = {}
+        self._repellents: dict[tuple[str, str] | None, dict[tuple[str, int], Repellent]] = defaultdict(dict)
+        self._residents: dict[str, list[Resident]] = defaultdict(list)
+        self._by_label: dict[str, dict[tuple[str, str], list[Resident]]] = {}
+        self._headroom: dict[str, Headroom] = {}
+        self._cache: dict[Hashable, Any] = {}
+        for info in self.nodes:
+            for pod in pods.get(info.node.name, ()):
+                self.add(pod, info)
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Cluster":
+        return cls(snapshot, snapshot.nodes, snapshot.pods_by_node)
+
+    def add(self, pod: Pod, info: NodeInfo) -> None:
+        info.pods.append(pod)
+        info.used[PODS] += 1
+        for resource, amount in pod.demand.requested.items():
+            info.used[resource] += amount
+        for resource, headroom in self._headroom.items():
+            headroom.take(info.index, 1 if resource == PODS else pod.demand.requested.get(resource, 0))
+        resident, wishes = (pod, info), pod.constraints
+        self._residents[pod.namespace].append(resident)
+        if pod.namespace in self._by_label:
+            self._index_labels(resident)
+        for port in wishes.host_ports:
+            self.ports[port] |= 1 << info.index
+        for claim in wishes.claims:
+            self.claim_users[pod.namespace, claim.name] = pod
+        for term in wishes.pod_anti_affinity:
+            self._add_repellent(resident, term)
+
+    def cached(self, key: Hashable, compute: Callable[[], _T]) -> _T:
+        """For what does not change when pods are added."""
+        if key not in self._cache:
+            self._cache[key] = compute()
+        value: _T = self._cache[key]
+        return value
+
+    def cached_for(self, owner: object, purpose: str, compute: Callable[[], _T]) -> _T:
+        """Likewise, for a value that replicas share. Holding on to it keeps its id from being reused."""
+        return self.cached((purpose, id(owner)), lambda: (owner, compute()))[1]
+
+    def where(self, test: Callable[[Node], object]) -> NodeSet:
+        return node_set(info.index for info in self.nodes if test(info.node))
+
+    def members(self, nodes: NodeSet) -> Iterator[NodeInfo]:
+        return map(self.nodes.__getitem__, indexes(nodes))
+
+    def grouped(self, name: Hashable, key: Callable[[Node], _T | None]) -> Mapping[_T, NodeSet]:
+        """The nodes by `key`, without those for which it is None."""
+
+        def group() -> dict[_T, NodeSet]:
+            groups: dict[_T, NodeSet] = {}
+            for info in self.nodes:
+                if (value := key(info.node)) is not None:
+                    groups[value] = groups.get(value, 0) | 1 << info.index
+            return groups
+
+        return self.cached(name, group)
+
+    def domains(self, label: str) -> Mapping[str, NodeSet]:
+        return self.grouped(("domains", label), lambda node: node.labels.get(label))
+
+    def labelled(self, label: str) -> NodeSet:
+        return self.cached(("labelled", label), lambda: self.where(lambda node: label in node.labels))
+
+    def domain_of(self, info: NodeInfo, label: str) -> NodeSet:
+        value = info.node.labels.get(label)
+        return 0 if value is None else self.domains(label)[value]
+
+    def lacking(self, resource: str, amount: int) -> NodeSet:
+        if resource not in self._headroom:
+            free = [math.inf if resource in info.masked else info.free(resource) for info in self.nodes]
+            self._headroom[resource] = Headroom(free)
+        return self._headroom[resource].below(amount)
+
+    @property
+    def namespaces(self) -> Iterable[str]:
+        return list(self._residents)
+
+    @cached_property
+    def masked_resources(self) -> set[str]:
+        names = set[str]().union(*(info.masked for info in self.nodes))
+        odd = (pod.demand for info in self.nodes for pod in info.pods if not pod.demand.plain)
+        return names | {name for demand in odd for name, quantity in demand.requests.items() if quantity.masked}
+
+    @cached_property
+    def lowest_priority(self) -> int:
+        return min((pod.constraints.priority for info in self.nodes for pod in info.pods), default=2**63)
+
+    def residents(self, namespace: str, selector: Selector) -> list[Resident]:
+        candidates = self._residents.get(namespace, [])
+        if label := selector.required_label:
+            if namespace not in self._by_label:
+                self._by_label[namespace] = defaultdict(list)
+                for resident in candidates:
+                    self._index_labels(resident)
+            candidates = self._by_label[namespace].get(label, [])
+        return [resident for resident in candidates if selector.matches(resident[0].labels)]
+
+    def repellents(self, pod: Pod) -> Iterator[Repellent]:
+        """Those that may apply to the pod, going by one of its labels."""
+        if self._repellents:
+            for label in (None, *pod.labels.items()):
+                yield from self._repellents.get(label, {}).values()
+
+    def _index_labels(self, resident: Resident) -> None:
+        index = self._by_label[resident[0].namespace]
+        for label in resident[0].labels.items():
+            index[label].append(resident)
+
+    def _add_repellent(self, resident: Resident, term: PodAffinityTerm) -> None:
+        pod, info = resident
+        if term.label_selector is not None:
+            similar = self._repellents[term.label_selector.required_label]
+            repellent = similar.setdefault((pod.namespace, id(term)), Repellent(pod.namespace, term))
+            repellent.owners.append(resident)
+            repellent.nodes |= self.domain_of(info, term.topology_key)

@@ -1,0 +1,108 @@
+"""Find a node for each of many pods. The result is a placement that exists, not the scheduler's choice."""
+
+from bisect import bisect_left, insort
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from analyzer.model.base import Value
+from analyzer.model.pod import Pod
+from analyzer.model.resources import CPU, MEMORY, PODS
+from analyzer.scheduling.cluster import Cluster, NodeInfo
+from analyzer.scheduling.node_set import NodeSet
+from analyzer.scheduling.verdict import feasible_nodes
+
+_FEW_NODES = 64
+
+
+class Placement(Value, frozen=True):
+    cluster: Cluster
+    placed: list[tuple[Pod, NodeInfo]]
+    """In the order of placing: each pod passed every filter with those before it in place."""
+    unplaced: list[Pod]
+
+
+def place(batches: Sequence[Sequence[Pod]], new_cluster: Callable[[], Cluster]) -> Placement:
+    """Spread the pods as the scheduler tends to. If some are left over, see whether packing does better.
+
+    An earlier batch gets the room before a later one.
+    """
+    spread = _place(batches, new_cluster(), _Emptiest)
+    if not spread.unplaced:
+        return spread
+    untouched = new_cluster()
+    if not any(feasible_nodes(pod, untouched) for pod in spread.unplaced):
+        return spread
+    packed = pack(batches, untouched)
+    return packed if len(packed.unplaced) < len(spread.unplaced) else spread
+
+
+def pack(batches: Sequence[Sequence[Pod]], cluster: Cluster) -> Placement:
+    """Put each pod on the first node that takes it."""
+    return _place(batches, cluster, _First)
+
+
+class _Chooser(Protocol):
+    def __init__(self, cluster: Cluster) -> None: ...
+
+    def assign(self, pod: Pod, feasible: NodeSet) -> NodeInfo: ...
+
+
+def _place(batches: Sequence[Sequence[Pod]], cluster: Cluster, strategy: type[_Chooser]) -> Placement:
+    chooser = strategy(cluster)
+    largest = {r: max((info.allocatable.get(r, 0) for info in cluster.nodes), default=0) or 1 for r in (CPU, MEMORY)}
+
+    def hardest_first(pod: Pod) -> tuple[int, bool, float]:
+        wishes = pod.constraints
+        confined = bool(wishes.node_selector or wishes.node_affinity or wishes.claims or wishes.host_ports)
+        return -wishes.priority, not confined, -max(pod.demand.requested.get(r, 0) / largest[r] for r in largest)
+
+    waiting = [pod for batch in batches for pod in sorted(batch, key=hardest_first)]
+    placed: list[tuple[Pod, NodeInfo]] = []
+    hopeless: list[Pod] = []
+    while waiting:
+        before, again = len(placed), []
+        for pod in waiting:
+            if feasible := feasible_nodes(pod, cluster):
+                placed.append((pod, chooser.assign(pod, feasible)))
+            else:
+                # Only these two rules can come to pass because other pods were placed.
+                (again if pod.constraints.pod_affinity or pod.constraints.spread else hopeless).append(pod)
+        if len(placed) == before:
+            hopeless += again
+            break
+        waiting = again
+    return Placement(cluster, placed, hopeless)
+
+
+class _First:
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+
+    def assign(self, pod: Pod, feasible: NodeSet) -> NodeInfo:
+        info = self._cluster.nodes[(feasible & -feasible).bit_length() - 1]
+        self._cluster.add(pod, info)
+        return info
+
+
+class _Emptiest:
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+        self._ranks = [_rank(info) for info in cluster.nodes]
+        self._order = sorted(self._ranks)
+
+    def assign(self, pod: Pod, feasible: NodeSet) -> NodeInfo:
+        if feasible.bit_count() <= _FEW_NODES:
+            rank = min(self._ranks[info.index] for info in self._cluster.members(feasible))
+        else:
+            rank = next(rank for rank in self._order if feasible & rank[2])
+        info = self._cluster.nodes[rank[1]]
+        self._cluster.add(pod, info)
+        del self._order[bisect_left(self._order, rank)]
+        self._ranks[info.index] = _rank(info)
+        insort(self._order, self._ranks[info.index])
+        return info
+
+
+def _rank(info: NodeInfo) -> tuple[float, int, NodeSet]:
+    load = max(info.used[resource] / (info.allocatable.get(resource) or 1) for resource in (CPU, MEMORY, PODS))
+    return load, info.index, 1 << info.index

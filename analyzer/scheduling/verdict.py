@@ -1,0 +1,100 @@
+"""Run the filters for one pod, and word the outcome as the scheduler does."""
+
+from collections import Counter
+from collections.abc import Hashable
+
+from analyzer.model.base import Value
+from analyzer.model.pod import Pod
+from analyzer.scheduling.cluster import Cluster
+from analyzer.scheduling.filters.claims import claims
+from analyzer.scheduling.filters.cordon import cordon
+from analyzer.scheduling.filters.gates import GATED, devices, gates
+from analyzer.scheduling.filters.host_ports import host_ports
+from analyzer.scheduling.filters.node_affinity import named_nodes, node_affinity
+from analyzer.scheduling.filters.pod_affinity import existing_anti_affinity, pod_affinity, pod_anti_affinity
+from analyzer.scheduling.filters.resources import resources
+from analyzer.scheduling.filters.taints import taints
+from analyzer.scheduling.filters.topology_spread import topology_spread
+from analyzer.scheduling.filters.volume_binding import volume_binding
+from analyzer.scheduling.filters.volume_zone import volume_zone
+from analyzer.scheduling.node_set import NodeSet
+from analyzer.scheduling.refusal import Doubt, Filter, Refusal, Tally
+
+# In the scheduler's order, which decides the reason that a node gives.
+FILTERS: tuple[Filter, ...] = (
+    gates,
+    named_nodes,
+    cordon,
+    taints,
+    node_affinity,
+    host_ports,
+    resources,
+    claims,
+    volume_binding,
+    volume_zone,
+    topology_spread,
+    pod_affinity,
+    pod_anti_affinity,
+    existing_anti_affinity,
+    devices,
+)
+
+
+class Verdict(Value, frozen=True):
+    feasible: NodeSet
+    refusals: list[Refusal]
+    """Every one, not only each node's first."""
+    first_reasons: Counter[str]
+    doubts: list[str]
+    node_count: int
+
+    @property
+    def message(self) -> str:
+        """Where no node is feasible, the scheduler's words, without its part on preemption."""
+        whole = next((refusal.reason for refusal in self.refusals if refusal.tally is Tally.WHOLE), None)
+        if whole == GATED:
+            return GATED
+        if not self.node_count:
+            return "no nodes available to schedule pods"
+        reasons = whole or ", ".join(sorted(f"{count} {reason}" for reason, count in self.first_reasons.items()))
+        available = f"{self.feasible.bit_count()}/{self.node_count} nodes are available"
+        return f"{available}: {reasons}." if reasons else f"{available}."
+
+
+def judge(pod: Pod, cluster: Cluster) -> Verdict:
+    left = cluster.every
+    refusals, doubts, first_reasons = [], [], Counter[str]()
+    for filter_ in FILTERS:
+        entering = left
+        for answer in filter_(pod, cluster):
+            if isinstance(answer, Doubt):
+                doubts.append(answer.text)
+            elif answer.nodes or answer.tally is Tally.WHOLE:
+                refusals.append(answer)
+                if first := answer.nodes & (entering if answer.tally is Tally.JOINT else left):
+                    first_reasons[answer.reason] += first.bit_count()
+                left &= ~answer.nodes
+    return Verdict(left, refusals, first_reasons, doubts, len(cluster.nodes))
+
+
+def open_to(pod: Pod, cluster: Cluster) -> NodeSet:
+    """The nodes that the pod's selectors and tolerations allow, whatever runs there."""
+    return feasible_nodes(pod, cluster, (cordon, taints, node_affinity))
+
+
+def feasible_nodes(pod: Pod, cluster: Cluster, filters: tuple[Filter, ...] = FILTERS) -> NodeSet:
+    """`judge(...).feasible`, for when the reasons do not matter."""
+    left = cluster.every
+    for filter_ in filters:
+        for answer in filter_(pod, cluster):
+            if isinstance(answer, Refusal):
+                left &= ~answer.nodes
+        if not left:
+            break
+    return left
+
+
+def shape(pod: Pod) -> Hashable:
+    """Equal for pods that the filters cannot tell apart, so that replicas share their work."""
+    own_claims = any(claim.ephemeral for claim in pod.constraints.claims)
+    return pod.namespace, id(pod.constraints), id(pod.demand), id(pod.labels), pod.name if own_claims else ""
