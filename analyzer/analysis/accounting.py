@@ -8,7 +8,7 @@ from analyzer.analysis.ledger import ResourceFigures, node_tallies
 from analyzer.analysis.result import once
 from analyzer.analysis.utilization import NodeClass, Policy, classify
 from analyzer.model.base import Value
-from analyzer.model.resources import PODS, STORAGE, in_reading_order
+from analyzer.model.resources import STORAGE, in_reading_order
 from analyzer.model.snapshot import Snapshot
 
 
@@ -47,7 +47,6 @@ def node_accounts(snapshot: Snapshot) -> Sequence[NodeAccount]:
     for node in snapshot.nodes:
         tally = node_tallies(snapshot)[node.name]
         resources = {name: tally.figures(name) for name in in_reading_order(tally.resource_names)}
-        over = [name for name, f in resources.items() if f.allocatable and (f.limits or 0) > f.allocatable]
         accounts.append(
             NodeAccount(
                 name=node.name,
@@ -58,7 +57,7 @@ def node_accounts(snapshot: Snapshot) -> Sequence[NodeAccount]:
                 class_=classes[node.name][0],
                 pods=tally.pods,
                 resources=resources,
-                overcommitted=[name for name in over if name != PODS],
+                overcommitted=tally.overcommitted,
                 lower_bound=snapshot.coverage["Pod"].partial,
             )
         )

@@ -7,7 +7,18 @@ from analyzer.analysis.result import once
 from analyzer.model.base import Value
 from analyzer.model.node import Node
 from analyzer.model.pod import Pod
-from analyzer.model.resources import CPU, MEMORY, PODS, Amounts, ResourceList, add, amounts, percent, unit
+from analyzer.model.resources import (
+    CPU,
+    MEMORY,
+    PODS,
+    Amounts,
+    ResourceList,
+    add,
+    amounts,
+    in_reading_order,
+    percent,
+    unit,
+)
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.usage import NodeUsage, PodUsage
 
@@ -154,6 +165,12 @@ class Tally:
     @property
     def resource_names(self) -> set[str]:
         return {CPU, MEMORY, *(self.allocatable or ()), *self.requests, *self.limits}
+
+    @property
+    def overcommitted(self) -> list[str]:
+        """The resources whose limits add up to more than is allocatable."""
+        over = (name for name, limit in self.limits.items() if name != PODS and 0 < (self.room(name) or 0) < limit)
+        return in_reading_order(over)
 
     def room(self, resource: str) -> int | None:
         if self.allocatable is None or ("allocatable", resource) in self._masked:

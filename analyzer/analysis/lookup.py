@@ -30,11 +30,11 @@ def choose(snapshot: Snapshot, type_: type[_O], names: Sequence[str], scope: Sco
     return list(chosen.values()) if names else candidates
 
 
-def not_found(snapshot: Snapshot, kind: str, name: str) -> str:
+def not_found(snapshot: Snapshot, kind: str, name: str, looked_in: str | None = None) -> str:
     """kubectl's words, and then where else to look."""
     about, objects = KINDS[kind], snapshot.objects.get(kind, {}).values()
-    if elsewhere := sorted({obj.namespace for obj in objects if obj.name.startswith(name)} - {""}):
-        hint = f"; try -n {listing(elsewhere)}"
+    if elsewhere := sorted({obj.namespace for obj in objects if obj.name.startswith(name)} - {"", looked_in}):
+        hint = f"; it is in {listing(elsewhere)}: use -n"
     elif snapshot.coverage[kind].extent is Extent.COMPLETE:
         hint = did_you_mean(name, [obj.name for obj in objects if obj.name[:1] == name[:1]][:_MOST_COMPARED])
     else:

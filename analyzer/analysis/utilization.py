@@ -38,6 +38,19 @@ class Policy(Value, frozen=True, kw_only=True):
     use_deviation_thresholds: bool = False
     node_selector: str = ""
 
+    @classmethod
+    def with_defaults(cls, packs: bool, low: dict[str, float], high: dict[str, float], deviation: bool) -> "Policy":
+        """Fill in the side that was not given, for the resources of the one that was."""
+        names = low or high or BASIC
+        low = low or {name: 10 if deviation else min(20, high.get(name, 20)) for name in names}
+        high = high or {name: low[name] if deviation else max(50, low[name]) for name in names}
+        return cls(
+            plugin="HighNodeUtilization" if packs else "LowNodeUtilization",
+            thresholds=low,
+            target_thresholds={} if packs else high,
+            use_deviation_thresholds=deviation,
+        )
+
     @property
     def packs(self) -> bool:
         return self.plugin == "HighNodeUtilization"

@@ -50,7 +50,7 @@ class RuleOutcome(Value, frozen=True, kw_only=True):
     """`partial`: nothing was found, but in less than the whole cluster."""
 
     rule: str
-    status: Literal["passed", "failed", "partial", "not_evaluated", "off"]
+    status: Literal["passed", "failed", "partial", "not_evaluated", "ignored", "off"]
     reason: str | None = None
 
 

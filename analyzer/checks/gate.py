@@ -69,7 +69,7 @@ class _Run:
             return RuleOutcome(rule=rule.id, status="off", reason="switched off in the configuration")
         if absent := [KINDS[kind].key for kind in rule.needs if coverage[kind].absent]:
             return RuleOutcome(rule=rule.id, status="not_evaluated", reason=f"no {' or '.join(absent)} in the snapshot")
-        before, unknown = len(self.findings), None
+        before, ignored_before, unknown = len(self.findings), len(self.ignored), None
         for answer in rule.check(self._snapshot, self._config.thresholds):
             if isinstance(answer, Unknown):
                 unknown = unknown or answer.reason
@@ -77,6 +77,8 @@ class _Run:
                 self._add(rule, answer)
         if len(self.findings) > before:
             return RuleOutcome(rule=rule.id, status="failed", reason=unknown)
+        if len(self.ignored) > ignored_before:
+            return RuleOutcome(rule=rule.id, status="ignored", reason="the configuration ignores what it found")
         if unknown:
             return RuleOutcome(rule=rule.id, status="not_evaluated", reason=unknown)
         if partial := [KINDS[kind].key for kind in rule.needs if coverage[kind].partial]:

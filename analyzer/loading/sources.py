@@ -114,7 +114,9 @@ class Collector:
                     bundle.side_files["velero-backup.json"] = side_file
         for contents in sorted(self._read, key=lambda contents: (not contents.lists, contents.path)):
             root = self._root_of(contents.path)
-            if (root is None and not (bundles and _is_any_side_file(contents.path))) or (root is not None and not _add(bundles[root], contents) and _was_added(contents.path[len(root) :])):
+            if (root is None and not (bundles and _is_any_side_file(contents.path))) or (
+                root is not None and not _add(bundles[root], contents) and _was_added(contents.path[len(root) :])
+            ):
                 loose.files.append(contents)
         for contents in self._damage:
             inside = f"{contents.path}/" if contents.path else ""

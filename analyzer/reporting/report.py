@@ -20,6 +20,8 @@ TOP = 10
 
 
 class Report(Findings, frozen=True, kw_only=True):
+    namespaces: list[str]
+    """Those that were chosen; empty for all."""
     total: Group
     """Of the nodes in the snapshot and the pods on them."""
     unscheduled: Group
@@ -54,6 +56,7 @@ def report(
 
     return Report(
         **{name: value for name, value in structs.asdict(checked).items() if name in Findings.__struct_fields__},
+        namespaces=list(scope.namespaces),
         total=whole.of_cluster(snapshot.nodes, ()),
         unscheduled=whole.unscheduled(),
         on_missing_nodes=whole.on_missing_nodes(),

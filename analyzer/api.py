@@ -1,0 +1,55 @@
+"""The library: what `analyzer` exports."""
+
+from analyzer.analysis.capacity import Capacity, capacity
+from analyzer.analysis.hpa.decision import HpaExplanations, why_hpa
+from analyzer.analysis.pending import PodExplanations, why_pod
+from analyzer.analysis.result import Validation, validate
+from analyzer.analysis.timeline import Timeline, timeline
+from analyzer.analysis.utilization import Policy, Utilization, utilization
+from analyzer.analysis.whatif.results import WhatIf
+from analyzer.analysis.whatif.simulation import whatif
+from analyzer.checks.finding import CheckResult, Finding
+from analyzer.checks.gate import check
+from analyzer.loading.loader import load
+from analyzer.loading.policy import load_policy
+from analyzer.loading.settings import load_baseline, load_config
+from analyzer.model.errors import KubesnapError, NotFoundError, Problem, Severity
+from analyzer.model.snapshot import Snapshot
+from analyzer.render.json import to_json
+from analyzer.reporting.comparison import Diff, diff
+from analyzer.reporting.report import Report, report
+
+__all__ = [
+    "Capacity",
+    "CheckResult",
+    "Diff",
+    "Finding",
+    "HpaExplanations",
+    "KubesnapError",
+    "NotFoundError",
+    "PodExplanations",
+    "Policy",
+    "Problem",
+    "Report",
+    "Severity",
+    "Snapshot",
+    "Timeline",
+    "Utilization",
+    "Validation",
+    "WhatIf",
+    "capacity",
+    "check",
+    "diff",
+    "load",
+    "load_baseline",
+    "load_config",
+    "load_policy",
+    "report",
+    "timeline",
+    "to_json",
+    "utilization",
+    "validate",
+    "whatif",
+    "why_hpa",
+    "why_pod",
+]

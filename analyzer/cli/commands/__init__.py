@@ -1,0 +1,1 @@
+"""The commands. A function's docstring is its help."""

@@ -1,0 +1,105 @@
+"""Commands for reviewing an incident."""
+
+import re
+from datetime import datetime, timedelta
+from typing import Annotated
+
+import typer
+
+from analyzer.cli.options import AllNamespaces, ConfigFile, Namespaces, OutputFiles, Paths, format_option, parse_time
+from analyzer.cli.output import REPORT_FORMATS, Output
+from analyzer.cli.source import Source, find_config
+from analyzer.model.errors import KubesnapError
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
+
+
+def diff(
+    source: Source,
+    paths: Annotated[
+        list[str] | None, typer.Argument(metavar="BEFORE AFTER", help="Two snapshots.", show_default=False)
+    ] = None,
+    before: Annotated[
+        list[str] | None, typer.Option(metavar="PATH", help="A part of the earlier snapshot. Repeatable.")
+    ] = None,
+    after: Annotated[
+        list[str] | None, typer.Option(metavar="PATH", help="A part of the later snapshot. Repeatable.")
+    ] = None,
+    exit_code: Annotated[bool, typer.Option("--exit-code", help="Exit 1 if something changed.")] = False,
+    namespaces: Namespaces = None,
+    all_namespaces: AllNamespaces = False,
+    config: ConfigFile = None,
+    output: Annotated[str | None, format_option(*REPORT_FORMATS)] = None,
+    output_files: OutputFiles = None,
+) -> None:
+    """What changed between two snapshots, the largest effect first.
+
+    \b
+    Examples:
+      kubesnap diff monday.yaml bundle.tar.gz
+      kubesnap diff --before nodes.yaml --before pods.yaml --after now.yaml --exit-code
+    """
+    from analyzer.reporting.comparison import diff
+    from analyzer.views.diff import diff_view
+
+    given = [*(paths or ()), *(source.filenames or ())]
+    if len(given) != [before, after].count(None):
+        raise KubesnapError("diff needs two snapshots: BEFORE AFTER, or --before and --after")
+    sides = [side or [given.pop(0)] for side in (before, after)]
+    out, settings = Output(output, output_files, sides[0] + sides[1]), find_config(config)
+    earlier, later = (source.load(side) for side in sides)
+    result = diff(earlier, later, settings, namespaces=() if all_namespaces else namespaces or ())
+    out.emit(result, diff_view)
+    source.finish(earlier, later, failed=exit_code and result.changed)
+
+
+def timeline(
+    source: Source,
+    paths: Paths = None,
+    since: Annotated[
+        str | None, typer.Option(metavar="TIME|AGE", help="From this time, or this long ago, such as 2h.")
+    ] = None,
+    until: Annotated[str | None, typer.Option(metavar="TIME|AGE", help="Up to this time, or this long ago.")] = None,
+    namespaces: Namespaces = None,
+    all_namespaces: AllNamespaces = False,
+    objects: Annotated[
+        list[str] | None,
+        typer.Option("--object", "--for", metavar="[KIND/]NAME", help="Only this object or workload. Repeatable."),
+    ] = None,
+    warnings: Annotated[bool, typer.Option("--warnings", "--warnings-only", help="Only what went wrong.")] = False,
+    output: Annotated[str | None, format_option(*REPORT_FORMATS)] = None,
+    output_files: OutputFiles = None,
+) -> None:
+    """What happened, in order.
+
+    \b
+    Examples:
+      kubesnap timeline dump.yaml --since 1h
+      kubesnap timeline bundle.tar.gz --object deployment/checkout --warnings
+    """
+    from analyzer.analysis.timeline import timeline
+    from analyzer.views.timeline import timeline_view
+
+    inputs = source.inputs(paths)
+    out = Output(output, output_files, inputs)
+    snapshot = source.load(inputs)
+    result = timeline(
+        snapshot,
+        since=_moment(since, "--since", snapshot.now),
+        until=_moment(until, "--until", snapshot.now),
+        namespaces=() if all_namespaces else namespaces or (),
+        objects=objects or (),
+        warnings_only=warnings,
+    )
+    out.emit(result, timeline_view)
+    source.finish(snapshot)
+
+
+def _moment(written: str | None, flag: str, now: datetime | None) -> datetime | None:
+    if written is None or not re.fullmatch(r"(?:[0-9]{1,9}[smhd])+", written):
+        return None if written is None else parse_time(written, flag)
+    seconds = sum(int(number) * _SECONDS[unit] for number, unit in re.findall(r"(\d+)(\w)", written))
+    try:
+        return now - timedelta(seconds=seconds) if now else None
+    except OverflowError:
+        raise KubesnapError(f"{flag}: {written} is before the year 1") from None

@@ -1,0 +1,99 @@
+"""The `kubesnap` command."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from analyzer import __version__
+from analyzer.cli import console
+from analyzer.cli.commands import explaining, kubectl, reviewing, summarizing
+from analyzer.cli.options import with_option_groups
+from analyzer.model.errors import KubesnapError, NotFoundError
+
+_EPILOG = """A snapshot is any number of files, folders and archives, or - for standard input.
+Give it with -f, or in KUBESNAP_SNAPSHOT, or as arguments where a command takes no names.
+
+\b
+Examples:
+  kubectl get nodes,pods,hpa,events -A -o yaml > dump.yaml
+  kubesnap report dump.yaml
+  kubesnap report bundle.tar.gz --output-file report.html
+  kubesnap why pod -f dump.yaml
+
+Exit codes: 0 done; 1 the answer is no; 2 a wrong call, or nothing usable in the input."""
+_COMMANDS = (
+    summarizing.report,
+    summarizing.check,
+    summarizing.validate,
+    kubectl.describe,
+    kubectl.get,
+    summarizing.capacity,
+    summarizing.utilization,
+    explaining.why,
+    explaining.whatif,
+    reviewing.diff,
+    reviewing.timeline,
+    explaining.explain,
+)
+
+app = typer.Typer(
+    name="kubesnap",
+    help="Analyze a Kubernetes dump or support bundle, offline.",
+    epilog=_EPILOG,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for _command in _COMMANDS:
+    app.command()(with_option_groups(_command))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        console.write([f"kubesnap {__version__}\n"])
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command and return its exit code."""
+    try:
+        app(console.with_flag_values(arguments), prog_name="kubesnap")
+    except SystemExit as end:
+        return end.code if isinstance(end.code, int) else 0
+    except KubesnapError as error:
+        console.say("error", str(error))
+        return 1 if isinstance(error, NotFoundError) else 2
+    return 0
+
+
+def main() -> None:
+    gc.disable()  # one snapshot, kept to the end: there is nothing to collect
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a half-written file is removed
+    try:
+        code = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        code = 130
+    except MemoryError:
+        console.say("error", "out of memory")
+        code = 2
+    except Exception as error:
+        if os.environ.get("KUBESNAP_DEBUG"):
+            raise
+        console.say("error", f"a bug in kubesnap: {error!r}. Run again with KUBESNAP_DEBUG=1 to see where.")
+        code = 2
+    sys.exit(code)

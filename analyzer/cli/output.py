@@ -1,0 +1,139 @@
+"""Which formats go where."""
+
+import os
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from analyzer.cli import console
+from analyzer.document import Document
+from analyzer.model.errors import KubesnapError, did_you_mean
+from analyzer.render.terminal import Terminal
+
+_R = TypeVar("_R")
+REPORT_FORMATS = ("text", "markdown", "html", "json")
+_STDOUT = "-"
+_EXTENSIONS = {
+    ".txt": "text",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".html": "html",
+    ".htm": "html",
+    ".json": "json",
+    ".csv": "csv",
+    ".log": "log",
+    ".xml": "junit",
+    ".sarif": "sarif",
+}
+
+
+class Output:
+    """Checked before the snapshot is loaded, so that a wrong call fails at once."""
+
+    def __init__(
+        self,
+        chosen: str | None,
+        files: Sequence[str] | None,
+        inputs: Sequence[str],
+        formats: Sequence[str] = REPORT_FORMATS,
+    ) -> None:
+        self._formats = formats
+        self._chosen = chosen and self._known(chosen)
+        self.targets = [self._target(written) for written in files or ()]
+        takes_chosen = any(path == written for (_, path), written in zip(self.targets, files or (), strict=True))
+        if not files or (self._chosen and not takes_chosen):
+            self.targets.append((self._chosen or formats[0], _STDOUT))
+        for _, path in self.targets:
+            if path != _STDOUT:
+                _check_writable(path, inputs)
+
+    @property
+    def uses_stdout(self) -> bool:
+        return any(path == _STDOUT for _, path in self.targets)
+
+    def has(self, format_: str) -> bool:
+        return any(each == format_ for each, _ in self.targets)
+
+    def emit(
+        self, result: _R, view: Callable[[_R, bool], Document], others: Mapping[str, Callable[[_R], str]] | None = None
+    ) -> None:
+        """`others` render the formats that are not made from the view."""
+        texts = []
+        for format_, path in self.targets:
+            terminal = console.terminal() if path == _STDOUT else Terminal()
+            texts.append(
+                (
+                    path,
+                    others[format_](result)
+                    if others and format_ in others
+                    else _render(format_, result, view, terminal),
+                )
+            )
+        for path, text in sorted(texts, key=lambda each: each[0] == _STDOUT):
+            if path == _STDOUT:
+                console.write([text])
+            else:
+                _write_atomically(path, text)
+
+    def _known(self, format_: str) -> str:
+        format_ = "markdown" if format_ == "md" else format_
+        if format_ not in self._formats:
+            hint = did_you_mean(format_, self._formats)
+            raise KubesnapError(f'this command has no format "{format_}"{hint}: use {", ".join(self._formats)}')
+        return format_
+
+    def _target(self, written: str) -> tuple[str, str]:
+        word, equals, path = written.partition("=")
+        if equals and word.isalpha():
+            return self._known(word), path
+        by_name = "sarif" if written.lower().endswith(".sarif.json") else _EXTENSIONS.get(Path(written).suffix.lower())
+        format_ = self._chosen or by_name
+        if format_ is None:
+            raise KubesnapError(f"{written}: the extension tells no format: use -o, or FORMAT={written}")
+        return self._known(format_), written
+
+
+def _render(format_: str, result: _R, view: Callable[[_R, bool], Document], terminal: Terminal) -> str:
+    if format_ == "json":
+        from analyzer.render.json import to_json
+
+        return to_json(result)
+    if format_ == "html":
+        from analyzer.render.html import render_html
+
+        return render_html(view(result, True))
+    if format_ == "markdown":
+        from analyzer.render.markdown import render_markdown
+
+        return render_markdown(view(result, False))
+    from analyzer.render.text import render_text
+
+    return render_text(view(result, False), terminal)
+
+
+def _check_writable(written: str, inputs: Sequence[str]) -> None:
+    path = Path(os.path.realpath(written))
+    if os.path.isdir(path) or not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises for some names)
+        raise KubesnapError(f"{written}: cannot be written: it is a folder, or its folder does not exist")
+    if any(path == Path(os.path.realpath(name)) for name in inputs):
+        raise KubesnapError(f"{written}: is an input, and input is never changed")
+
+
+def _write_atomically(written: str, text: str) -> None:
+    data, path = text.encode(errors="replace"), Path(os.path.realpath(written))
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        if Path(written).exists() and (not path.is_file() or written.startswith("/dev/")):
+            Path(written).write_bytes(data)  # a device or a pipe cannot be replaced
+            return
+        try:
+            draft.write_bytes(data)
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise KubesnapError(f"{written}: cannot be written ({error.strerror})") from None
+    console.say("", f"Wrote {written}")

@@ -1,0 +1,191 @@
+"""What a view says, apart from how it looks. Every renderer knows these few shapes and nothing else."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from enum import Enum, StrEnum, auto
+
+from analyzer.model.base import Value
+
+
+class Tone(StrEnum):
+    PLAIN = "plain"
+    GOOD = "good"
+    INFO = "info"
+    WARNING = "warning"
+    ERROR = "error"
+
+
+class Link(Value, frozen=True):
+    """Plain text where the document has none of the anchors."""
+
+    text: str
+    anchors: Sequence[str]
+
+
+class Badge(Value, frozen=True):
+    text: str
+    tone: Tone
+
+
+class Amount(Value, frozen=True):
+    """So much of a resource, perhaps with its share of a whole."""
+
+    resource: str
+    value: int | None
+    percent: float | None = None
+    at_least: bool = False
+    at_most: bool = False
+    tone: Tone = Tone.PLAIN
+    signed: bool = False
+
+
+class Span(Value, frozen=True):
+    """A number between its bounds."""
+
+    value: int | None
+    low: int
+    high: int
+
+
+class Reading(Value, frozen=True):
+    label: str
+    current: str | None
+    target: str | None
+    ratio: float | None
+
+
+class Readings(Value, frozen=True):
+    """Values against their targets."""
+
+    readings: Sequence[Reading]
+
+
+Cell = str | int | datetime | Link | Badge | Amount | Span | Readings | None
+"""None is unknown; the empty string is nothing to say."""
+
+
+class ColumnType(Enum):
+    NAME = auto()
+    """Never broken across lines."""
+    TEXT = auto()
+    NUMBER = auto()
+
+
+class Column(Value, frozen=True):
+    title: str
+    type: ColumnType = ColumnType.NAME
+
+
+class Row(Value, frozen=True):
+    cells: Sequence[Cell]
+    anchor: str = ""
+    details: Sequence["Block"] = ()
+    """What the row opens to, in a page."""
+    depth: int = 0
+
+
+class Table(Value, frozen=True):
+    columns: Sequence[Column]
+    rows: Sequence[Row]
+    total: Row | None = None
+    title: str = ""
+
+
+class Note(Value, frozen=True):
+    text: str
+    tone: Tone = Tone.PLAIN
+    command: str = ""
+
+
+class Bullets(Value, frozen=True):
+    items: Sequence[str]
+    numbered: bool = False
+
+
+class Fact(Value, frozen=True):
+    label: str
+    value: Cell
+    detail: str = ""
+
+
+class Facts(Value, frozen=True):
+    facts: Sequence[Fact]
+
+
+class Headline(Value, frozen=True):
+    """The answer, before its evidence."""
+
+    text: str
+    tone: Tone
+    facts: Sequence[Fact] = ()
+
+
+class Entry(Value, frozen=True, kw_only=True):
+    """One finding or one change, with the objects under it."""
+
+    badge: Badge
+    tag: str = ""
+    subject: Link
+    lines: Sequence[str]
+    members: Sequence[Link] = ()
+    more_members: int = 0
+    advice: str = ""
+    command: str = ""
+    anchor: str = ""
+
+
+class Entries(Value, frozen=True):
+    entries: Sequence[Entry]
+
+
+class Gauge(Value, frozen=True):
+    """Percentages of what is allocatable."""
+
+    label: str
+    bars: Sequence[tuple[str, Amount]]
+
+
+class Gauges(Value, frozen=True):
+    gauges: Sequence[Gauge]
+
+
+class MapCell(Value, frozen=True):
+    link: Link
+    percent: float | None
+    trouble: str = ""
+
+
+class NodeMap(Value, frozen=True):
+    groups: Sequence[tuple[str, Sequence[MapCell]]]
+    at_least: bool = False
+
+
+class Mark(Value, frozen=True):
+    lane: str
+    start: datetime
+    end: datetime
+    link: Link
+    warning: bool
+
+
+class TimeChart(Value, frozen=True):
+    marks: Sequence[Mark]
+
+
+Chart = Gauges | NodeMap | TimeChart
+"""Drawn only in a page, so what a chart shows must also be in a table."""
+
+
+class Section(Value, frozen=True):
+    anchor: str
+    title: str
+    blocks: Sequence["Block"]
+
+
+Block = Section | Headline | Note | Bullets | Facts | Table | Entries | Chart
+
+
+class Document(Value, frozen=True):
+    title: str
+    subtitle: str
+    blocks: Sequence[Block]

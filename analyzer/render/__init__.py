@@ -1,0 +1,1 @@
+"""Documents to text, Markdown and HTML; results to JSON and the formats of other programs."""

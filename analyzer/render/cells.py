@@ -1,0 +1,55 @@
+"""A cell in words, which every format shares."""
+
+import re
+from datetime import datetime
+
+from analyzer.document import Amount, Badge, Cell, Link, Reading, Readings, Span
+from analyzer.model.words import amount, number, timestamp
+
+UNKNOWN = "unknown"
+# Control characters, and those that reorder the text around them.
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def visible(text: str) -> str:
+    """One line, in which nothing acts on a terminal or on the text beside it."""
+    if text.isprintable():
+        return text
+    return _INVISIBLE.sub(lambda odd: " " if odd[0] in "\n\t" else ascii(odd[0])[1:-1], text)
+
+
+def cell_text(cell: Cell) -> str:
+    match cell:
+        case str():
+            return visible(cell)
+        case Amount():
+            return " ".join(filter(None, amount_parts(cell)))
+        case Link() | Badge():
+            return visible(cell.text)
+        case int():
+            return f"{cell:,}"
+        case datetime():
+            return timestamp(cell).replace("T", " ").removesuffix("Z")
+        case Span():
+            return f"{UNKNOWN if cell.value is None else cell.value} ({cell.low}-{cell.high})"
+        case Readings():
+            return ", ".join(map(reading_text, cell.readings)) or "no metrics"
+    return UNKNOWN
+
+
+def amount_parts(cell: Amount) -> tuple[str, str]:
+    """The amount, and its percentage in brackets."""
+    if cell.value is None:
+        return UNKNOWN, ""
+    sign = "\u2265" if cell.at_least else "\u2264" if cell.at_most else "+" if cell.signed and cell.value > 0 else ""
+    return sign + amount(cell.resource, cell.value), "" if cell.percent is None else f"({percent_text(cell.percent)})"
+
+
+def percent_text(value: float) -> str:
+    """A decimal only where a whole number would mislead: beside 0% and beside 100%."""
+    whole = int(value + 0.5)
+    return f"{number(value, 2 if value < 0.1 or 99.9 < value < 100.1 else 1) if whole in (0, 100) else whole}%"
+
+
+def reading_text(reading: Reading) -> str:
+    return visible(f"{reading.label} {reading.current or UNKNOWN} / {reading.target or 'no target'}")

@@ -1,0 +1,47 @@
+"""Capacity as CSV: a row for each innermost group, so that a column can be summed."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+
+from analyzer.analysis.capacity import Capacity, Group
+from analyzer.model.resources import PODS
+from analyzer.render.cells import visible
+
+_FIELDS = ("allocatable", "requests", "requests_percent", "limits", "limits_percent", "free")
+_USAGE_FIELDS = ("usage", "usage_percent", "idle")
+
+
+def render_csv(result: Capacity) -> str:
+    total = result.total
+    labels = list(result.groups[0].labels) if result.groups else []
+    fields = [
+        (name, field)
+        for name, figures in total.resources.items()
+        for field in (
+            ("allocatable", "free") if name == PODS else _FIELDS + _USAGE_FIELDS * (figures.usage is not None)
+        )
+    ]
+    apart = [group for group in (result.unscheduled, result.on_missing_nodes) if group.pods]
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerow(
+        map(_inert, [*result.by, *labels, "pods", *(f"{name}_{field}" for name, field in fields), "lower_bound"])
+    )
+    for path, group in (*_leaves(result.groups, ()), *(((each.name,), each) for each in (total, *apart))):
+        names = [*path, *[""] * (len(result.by) - len(path)), *(group.labels.get(key) or "" for key in labels)]
+        numbers = [getattr(group.resources[name], field) for name, field in fields]
+        writer.writerow([*map(_inert, names), group.pods, *numbers, str(result.lower_bound).lower()])
+    return output.getvalue()
+
+
+def _leaves(groups: Sequence[Group], above: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Group]]:
+    for group in groups:
+        path = (*above, group.name)
+        yield from _leaves(group.groups, path) if group.groups else [(path, group)]
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run a cell that starts with one of these; an apostrophe makes it text."""
+    shown = visible(text)
+    return f"'{shown}" if shown.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else shown

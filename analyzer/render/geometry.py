@@ -1,0 +1,92 @@
+"""Where the parts of a picture go, in percent of its width, so that templates do no arithmetic."""
+
+import math
+from collections import Counter
+from datetime import datetime
+
+from analyzer import document as doc
+from analyzer.model.base import Value
+from analyzer.model.words import timestamp
+
+_MOST_LANES = 12
+_TICKS = 4
+
+
+def _at(share: float) -> str:
+    return f"{max(0.0, min(100.0, 100 * share)):.1f}".removesuffix(".0") + "%"
+
+
+class Bar(Value, frozen=True):
+    """The part up to the line, the line, and the part beyond it."""
+
+    within: str
+    line: str
+    beyond: str | None
+
+
+def bar(percent: float, scale: float = 0) -> Bar:
+    """On a scale from 0 to `scale` percent; without one the bar takes the scale that it needs."""
+    scale = scale or max(100, percent)
+    return Bar(
+        _at(min(percent, 100) / scale), _at(100 / scale), _at((percent - 100) / scale) if percent > 100 else None
+    )
+
+
+def gauge_scale(gauges: doc.Gauges) -> float:
+    """One for all, with room past the line so that it reads as a line and not as the end."""
+    return max(110, *(1.03 * (amount.percent or 0) for gauge in gauges.gauges for _, amount in gauge.bars))
+
+
+def reading_bar(reading: doc.Reading) -> Bar:
+    """The target is in the middle."""
+    return bar(min(100 * (reading.ratio or 0), 200), 200)
+
+
+def span_position(span: doc.Span) -> str:
+    return _at(((span.value or 0) - span.low) / (span.high - span.low) if span.high > span.low else 1)
+
+
+def fill_level(cell: doc.MapCell) -> str:
+    return "none" if cell.percent is None else str(min(10, max(0, math.ceil(cell.percent / 10 - 0.001))))
+
+
+def heat(cell: doc.MapCell) -> str:
+    percent = cell.percent or 0
+    return "hot" if percent >= 90 else "warm" if percent >= 70 else "cool"
+
+
+class Stroke(Value, frozen=True):
+    mark: doc.Mark
+    start: str
+    end: str
+
+
+class Lanes(Value, frozen=True):
+    lanes: list[tuple[str, list[Stroke]]]
+    ticks: list[str]
+    start: str
+    hidden: int
+
+
+def lanes(chart: doc.TimeChart) -> Lanes:
+    """The lanes with the most warnings, over the time in which the warnings fall if older marks would squeeze them."""
+    first, last = min(mark.start for mark in chart.marks), max(mark.end for mark in chart.marks)
+    onset = min((mark.start for mark in chart.marks if mark.warning), default=last)
+    if onset < last and (last - first) > 6 * (last - onset):
+        first = min(mark.start for mark in chart.marks if last - mark.start <= 3 * (last - onset))
+    marks = [mark for mark in chart.marks if mark.end >= first]
+    seconds = max((last - first).total_seconds(), 1)
+    weights = Counter[str]()
+    for mark in marks:
+        weights[mark.lane] += 10 if mark.warning else 1
+    chosen = {lane for lane, _ in weights.most_common(_MOST_LANES)}
+
+    def place(moment: datetime) -> str:
+        return _at((moment - first).total_seconds() / seconds)
+
+    strokes: dict[str, list[Stroke]] = {}
+    for mark in (mark for mark in marks if mark.lane in chosen):
+        strokes.setdefault(mark.lane, []).append(Stroke(mark, place(mark.start), place(mark.end)))
+    times = [timestamp(first + (last - first) * step / _TICKS) for step in range(_TICKS + 1)]
+    ticks = [time[:10] if seconds > 3 * 86_400 else time[11:16] if seconds > 600 else time[11:19] for time in times]
+    return Lanes(list(strokes.items()), ticks, timestamp(first), len(weights) - len(chosen))

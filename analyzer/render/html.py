@@ -1,0 +1,105 @@
+"""A document as one HTML file that needs no network."""
+
+import base64
+import hashlib
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from importlib import resources
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from analyzer import __version__
+from analyzer import document as doc
+from analyzer.render import cells, geometry
+
+
+def render_html(document: doc.Document) -> str:
+    style, script = _asset("page.css"), _asset("page.js")
+    environment = Environment(
+        loader=PackageLoader("analyzer.render"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: cells.visible(value) if type(value) is str else value,
+    )
+    environment.globals.update(
+        anchors=_Anchors(document),
+        cells=cells,
+        geometry=geometry,
+        shape=lambda value: type(value).__name__,
+        sort_key=_sort_key,
+    )
+    return (
+        environment.get_template("page.html").render(
+            document=document,
+            sections=[block for block in document.blocks if isinstance(block, doc.Section)],
+            style=Markup(style),
+            script=Markup(script),
+            policy=(
+                f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
+                "img-src data:; base-uri 'none'; form-action 'none'"
+            ),
+            version=__version__,
+        )
+        + "\n"
+    )
+
+
+def _asset(name: str) -> str:
+    return (resources.files("analyzer.render") / "templates" / name).read_text(encoding="utf-8")
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+class _Anchors:
+    """Gives each address to one element, the least hidden that wants it, and links only to those that exist."""
+
+    def __init__(self, document: doc.Document) -> None:
+        self._owners: dict[str, int] = {}
+        blocks = list(document.blocks)
+        while blocks:
+            owners = list(_addressed(blocks))
+            for owner in owners:
+                self._owners.setdefault(owner.anchor, id(owner))
+            blocks = [block for owner in owners if isinstance(owner, doc.Row) for block in owner.details]
+
+    def id(self, owner: doc.Section | doc.Row | doc.Entry) -> str:
+        return _fragment(owner.anchor) if owner.anchor and self._owners.get(owner.anchor) == id(owner) else ""
+
+    def target(self, link: doc.Link) -> str:
+        return next((_fragment(anchor) for anchor in link.anchors if anchor in self._owners), "")
+
+
+def _addressed(blocks: Iterable[doc.Block]) -> Iterator[doc.Section | doc.Row | doc.Entry]:
+    for block in blocks:
+        if isinstance(block, doc.Section):
+            yield block
+            yield from _addressed(block.blocks)
+        elif isinstance(block, doc.Table):
+            yield from block.rows
+        elif isinstance(block, doc.Entries):
+            yield from block.entries
+
+
+def _fragment(anchor: str) -> str:
+    # Without percent signs, which a browser would decode on its way to the element.
+    return quote(anchor, safe="/:", errors="replace").replace("%", "~")
+
+
+def _sort_key(cell: doc.Cell) -> int | float | None:
+    """For the page's script; a cell without one sorts by its text."""
+    match cell:
+        case doc.Amount():
+            return -1 if cell.value is None else cell.value if cell.percent is None else cell.percent
+        case doc.Span():
+            return cell.value
+        case doc.Readings():
+            return round(max((reading.ratio or 0 for reading in cell.readings), default=0), 3)
+        case datetime():
+            return int(cell.timestamp())
+    return cell if isinstance(cell, int) else None

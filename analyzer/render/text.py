@@ -1,0 +1,78 @@
+"""A document as text that fits a terminal."""
+
+from collections.abc import Iterable, Iterator
+
+from analyzer import document as doc
+from analyzer.render.cells import cell_text, visible
+from analyzer.render.terminal import BOLD, DIM, Terminal, width_of
+from analyzer.render.text_table import table_lines
+
+Lines = Iterator[str]
+_NOTE_LABELS = {doc.Tone.WARNING: "Caveat: ", doc.Tone.ERROR: "Error: "}
+
+
+def render_text(document: doc.Document, terminal: Terminal) -> str:
+    head = [terminal.styled(visible(document.title), BOLD)]
+    head += [terminal.styled(line, DIM) for line in terminal.wrap(visible(document.subtitle))] * bool(document.subtitle)
+    return "\n".join([*head, *_blocks(document.blocks, terminal)]) + "\n"
+
+
+def _blocks(blocks: Iterable[doc.Block], terminal: Terminal) -> Lines:
+    previous = None
+    for block in blocks:
+        if lines := list(_block(block, terminal)):
+            is_attached = isinstance(previous, doc.Note) and isinstance(block, doc.Note | doc.Bullets)
+            yield from lines if is_attached else ["", *lines]
+            previous = block
+
+
+def _block(block: doc.Block, terminal: Terminal) -> Lines:
+    match block:
+        case doc.Section():
+            title = terminal.wrap(visible(block.title))
+            yield from (terminal.styled(line, BOLD) for line in (*title, "-" * max(map(width_of, title))))
+            yield from list(_blocks(block.blocks, terminal))[1:]
+        case doc.Headline():
+            yield from (terminal.toned(line, block.tone, BOLD) for line in terminal.wrap(visible(block.text)))
+            yield from _facts(block.facts, terminal)
+        case doc.Note():
+            text = _NOTE_LABELS.get(block.tone, "") + visible(block.text)
+            yield from (terminal.toned(line, block.tone) for line in terminal.wrap(text))
+            yield from _command(block.command, terminal)
+        case doc.Bullets():
+            for number, item in enumerate(block.items, 1):
+                yield from terminal.wrap(visible(item), f"{number}. " if block.numbered else "- ")
+        case doc.Facts():
+            yield from _facts(block.facts, terminal)
+        case doc.Table():
+            yield from table_lines(block, terminal)
+        case doc.Entries():
+            for index, entry in enumerate(block.entries):
+                yield from [""] * bool(index)
+                yield from _entry(entry, terminal)
+
+
+def _facts(facts: Iterable[doc.Fact], terminal: Terminal) -> Lines:
+    width = max((len(fact.label) for fact in facts), default=0) + 3
+    for fact in facts:
+        text = cell_text(fact.value) + (f" ({visible(fact.detail)})" if fact.detail else "")
+        yield from terminal.wrap(text, f"{fact.label}:".ljust(width))
+
+
+def _entry(entry: doc.Entry, terminal: Terminal) -> Lines:
+    badge = entry.badge.text.upper()
+    first, *rest = terminal.wrap("  ".join(filter(None, (entry.tag, visible(entry.subject.text)))), f"{badge}  ")
+    yield terminal.toned(badge, entry.badge.tone, BOLD) + terminal.styled(first[len(badge) :], BOLD)
+    yield from rest
+    members = ", ".join(member.text for member in entry.members)
+    members += f" and {entry.more_members:,} more" if entry.more_members else ""
+    for line in (*entry.lines, members and f"Pods: {members}", entry.advice and f"To do: {entry.advice}"):
+        yield from terminal.wrap(visible(line), "  ") if line else ()
+    yield from _command(entry.command, terminal)
+
+
+def _command(command: str, terminal: Terminal) -> Lines:
+    """Broken, if it must be, so that it can still be pasted into a shell."""
+    if command:
+        lines = terminal.narrowed(2).wrap(visible(command), "  $ ")
+        yield from (terminal.styled(line, DIM) for line in (*(f"{line} \\" for line in lines[:-1]), lines[-1]))

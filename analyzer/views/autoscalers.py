@@ -1,0 +1,109 @@
+"""Autoscalers: `why hpa`, and their table in a report."""
+
+from collections.abc import Iterator, Sequence
+
+from analyzer.analysis.autoscalers import MetricStatus
+from analyzer.analysis.hpa.decision import VALID, HpaDecision, HpaExplanations
+from analyzer.analysis.hpa.limits import TOO_MANY
+from analyzer.document import (
+    Badge,
+    Block,
+    Bullets,
+    Column,
+    Document,
+    Fact,
+    Facts,
+    Note,
+    Reading,
+    Readings,
+    Row,
+    Section,
+    Span,
+    Table,
+    Tone,
+)  # fmt: skip
+from analyzer.model.base import Ref
+from analyzer.model.hpa import Hpa
+from analyzer.views import common
+from analyzer.views.common import NUMBER, TEXT
+
+_MOST, _MOST_DETAILED = 50, 400
+_WELL = {"AbleToScale": "True", "ScalingActive": "True", "ScalingLimited": "False"}
+
+
+def why_hpa_view(result: HpaExplanations, detailed: bool) -> Document:
+    blocks: list[Block] = [] if result.hpas or result.caveats else [Note("No HPA matches.")]
+    if detailed and len(result.hpas) > 1:
+        blocks += autoscaler_table(result.hpas, detailed)
+    else:
+        blocks += [Section(_anchor(hpa), f"{hpa.namespace}/{hpa.name}", list(_explanation(hpa))) for hpa in result.hpas]
+    return common.document("Why this many replicas", result, blocks)
+
+
+def autoscaler_table(hpas: Sequence[HpaDecision], detailed: bool) -> list[Block]:
+    ordered = sorted(hpas, key=lambda hpa: (Tone.ERROR, Tone.WARNING, Tone.PLAIN).index(_tone(hpa)))
+    shown, rest = common.first(
+        ordered, _MOST_DETAILED if detailed else _MOST, "autoscalers, the worst", "kubesnap get hpa -A"
+    )
+    columns = [Column("Autoscaler"), Column("Replicas (min-max)"), Column("Desired", NUMBER)]
+    columns += [Column("Current / target", TEXT), Column("State", TEXT)]
+    rows = [
+        Row(
+            [f"{hpa.namespace}/{hpa.name}", _span(hpa), hpa.desired_replicas, _readings(hpa.metrics), _state(hpa)],
+            _anchor(hpa),
+            list(_explanation(hpa)) if detailed else (),
+        )
+        for hpa in shown
+    ]
+    return [Table(columns, rows), *rest]
+
+
+def _anchor(hpa: HpaDecision) -> str:
+    return common.anchor(Ref(Hpa.KIND, hpa.namespace, hpa.name))
+
+
+def _span(hpa: HpaDecision) -> Span:
+    return Span(hpa.current_replicas, hpa.min_replicas, hpa.max_replicas)
+
+
+def _readings(metrics: Sequence[MetricStatus]) -> Readings:
+    return Readings(
+        [
+            Reading(
+                m.label,
+                m.current_text,
+                m.target_text,
+                m.current / m.target if m.current is not None and m.target else None,
+            )
+            for m in metrics
+        ]
+    )
+
+
+def _tone(hpa: HpaDecision) -> Tone:
+    if any(c.status == "False" and c.reason.startswith(("Failed", "Invalid", "Ambiguous")) for c in hpa.conditions):
+        return Tone.ERROR
+    held = hpa.limited_reason == TOO_MANY or any(c.reason == TOO_MANY and c.status == "True" for c in hpa.conditions)
+    return Tone.WARNING if held or hpa.active_reason not in (VALID, "ScalingDisabled") else Tone.PLAIN
+
+
+def _state(hpa: HpaDecision) -> Badge:
+    odd = [f"{c.type}={c.status} ({c.reason})" for c in hpa.conditions if c.status != _WELL.get(c.type)]
+    return Badge("; ".join((hpa.summary, *odd)), _tone(hpa))
+
+
+def _explanation(hpa: HpaDecision) -> Iterator[Block]:
+    computed = "no decision" if hpa.computed_replicas is None else str(hpa.computed_replicas)
+    yield Facts(
+        [
+            Fact("Target", hpa.target),
+            Fact("Replicas", _span(hpa)),
+            Fact("Metrics", _readings([each.metric for each in hpa.proposals] or hpa.metrics)),
+            Fact("Computed", Badge(computed, _tone(hpa)), hpa.summary),
+            Fact("Recorded", hpa.desired_replicas, "desired, in the HPA's status"),
+        ]
+    )
+    yield Bullets(hpa.steps, numbered=True)
+    if hpa.conditions:
+        columns = [Column("Condition"), Column("Status"), Column("Reason"), Column("Message", TEXT)]
+        yield Table(columns, [Row([c.type, c.status, c.reason, c.message]) for c in hpa.conditions])

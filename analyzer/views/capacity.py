@@ -1,0 +1,173 @@
+"""Capacity: the command, and the totals and groups of a report."""
+
+from collections.abc import Iterator, Sequence
+
+from analyzer.analysis.capacity import Capacity, Group
+from analyzer.analysis.headroom import InitDriven, LargestPod, Stranded
+from analyzer.document import (
+    Amount,
+    Block,
+    Bullets,
+    Cell,
+    Column,
+    Document,
+    Gauge,
+    Gauges,
+    Note,
+    Row,
+    Section,
+    Table,
+)
+from analyzer.model.resources import CPU, MEMORY, PODS
+from analyzer.model.words import amount, amount_of, counted, listing
+from analyzer.views import common
+from analyzer.views.common import NUMBER
+
+_MOST_DETAILED_ROWS, _MOST_INIT = 3000, 10
+
+
+def capacity_view(result: Capacity, detailed: bool) -> Document:
+    flat = list(flatten(result.groups))
+    flat, rest = common.first(
+        flat, _MOST_DETAILED_ROWS if detailed else len(flat), "groups", "kubesnap capacity -o csv"
+    )
+    resources = [name for name in result.total.resources if name != PODS] or [PODS]
+    blocks: list[Block] = [gauges(result.total, result.lower_bound)]
+    # A table for each resource: all in one would fit no screen.
+    for resource in resources:
+        shown = [(path, group) for path, group in flat if resource in (CPU, MEMORY) or _involves(group, resource)]
+        table = _resource_table(result, resource, shown, with_counts=resource == resources[0])
+        blocks.append(Section(f"resource/{resource}", common.resource_title(resource), [table]))
+    blocks += rest
+    if omitted := result.omitted + sum(group.omitted for _, group in flat):
+        blocks.append(Note(f"--top left out {counted(omitted, 'group')}; the total counts them."))
+    if any((each.limits_percent or 0) > 100 for _, group in flat for each in group.resources.values()):
+        blocks.append(common.OVERCOMMIT)
+    hidden = [
+        *outside(result.unscheduled, result.on_missing_nodes),
+        *headroom(result.largest_pods, result.stranded),
+        *_init_lines(result.init_driven),
+    ]
+    if hidden:
+        blocks.append(Section("hidden", "What the sums hide", [Bullets(hidden)]))
+    return common.document(f"Capacity by {', '.join(result.by)}", result, blocks)
+
+
+def flatten(groups: Sequence[Group], above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Group]]:
+    for group in groups:
+        yield (*above, group.name), group
+        yield from flatten(group.groups, (*above, group.name))
+
+
+def _involves(group: Group, resource: str) -> bool:
+    figures = group.resources[resource]
+    return bool(figures.allocatable or figures.requests or figures.limits)
+
+
+def _resource_table(
+    result: Capacity, resource: str, groups: Sequence[tuple[tuple[str, ...], Group]], with_counts: bool
+) -> Table:
+    labels = list(groups[0][1].labels) if groups and with_counts else []
+    has_room = any(group.nodes is not None for _, group in groups)
+    measured = result.total.resources[resource].usage is not None
+    titles = ["Pods"] * with_counts + ["Allocatable"] * has_room + ["Requests", "Limits"] + ["Free"] * has_room
+    columns = [Column(" > ".join(result.by).capitalize()), *(Column(key.rpartition("/")[2]) for key in labels)]
+    columns += [Column(title, NUMBER) for title in titles + ["Used", "Idle"] * measured]
+
+    def row(group: Group, depth: int = 0, anchor: str = "") -> Row:
+        figures, partial = group.resources[resource], result.lower_bound
+        room: list[Cell] = [Amount(resource, figures.allocatable), Amount(resource, figures.free, at_most=partial)]
+        room = (room if group.nodes is not None else ["", ""]) if has_room else []
+        cells: list[Cell] = [group.name, *(group.labels.get(key) or "" for key in labels)]
+        cells += [common.pod_count(group.pods, partial)] * with_counts
+        cells += [*room[:1], *common.load_cells([resource], group.resources, partial), *room[1:]]
+        cells += [common.usage(resource, figures, group.usage_is_partial), Amount(resource, figures.idle)] * measured
+        return Row(cells, anchor, depth=depth)
+
+    rows = [row(group, len(path) - 1, "/".join((resource, *path))) for path, group in groups]
+    return Table(columns, rows, row(result.total))
+
+
+def totals_table(total: Group, lower_bound: bool) -> Table:
+    measured = any(figures.usage is not None for figures in total.resources.values())
+    titles = ["Allocatable", "Requests", "Limits", "Free"] + ["Used"] * measured
+    rows = []
+    for name, figures in total.resources.items():
+        cells: list[Cell] = [name, Amount(name, figures.allocatable), common.requests(name, figures, lower_bound)]
+        cells += [
+            "" if name == PODS else common.limits(name, figures, lower_bound),
+            Amount(name, figures.free, at_most=lower_bound),
+        ]
+        cells += [common.usage(name, figures, total.usage_is_partial) if name in (CPU, MEMORY) else ""] * measured
+        rows.append(Row(cells))
+    return Table([Column("Resource"), *(Column(title, NUMBER) for title in titles)], rows)
+
+
+def gauges(total: Group, lower_bound: bool) -> Gauges:
+    found = []
+    for name, figures in total.resources.items():
+        if (
+            figures.allocatable
+            and figures.requests_percent is not None
+            and name != PODS
+            and (figures.requests or name in (CPU, MEMORY))
+        ):
+            bars = [
+                ("requests", common.requests(name, figures, lower_bound)),
+                ("limits", common.limits(name, figures, lower_bound)),
+            ]
+            bars += [("used", common.usage(name, figures, total.usage_is_partial))] * (figures.usage is not None)
+            found.append(Gauge(f"{common.resource_title(name)}: {amount(name, figures.allocatable)} allocatable", bars))
+    return Gauges(found)
+
+
+def groups_table(title: str, groups: Sequence[Group], lower_bound: bool) -> Table:
+    with_nodes = groups[0].nodes is not None
+    columns = [Column(title), *[Column("Nodes", NUMBER)] * with_nodes, Column("Pods", NUMBER)]
+    rows = []
+    for group in groups:
+        counts: list[Cell] = [*[group.nodes] * with_nodes, common.pod_count(group.pods, lower_bound)]
+        cells = [group.name, *counts, *common.load_cells((CPU, MEMORY), group.resources, lower_bound)]
+        rows.append(Row(cells, _group_anchor(title, group.name)))
+    return Table(columns + common.load_columns((CPU, MEMORY)), rows)
+
+
+def _group_anchor(title: str, name: str) -> str:
+    """A workload's row has the address that findings link to."""
+    namespace, _, rest = name.partition("/")
+    kind, _, workload = rest.partition("/")
+    return f"{kind}/{namespace}/{workload}" if title == "Workload" else f"{title.lower()}/{name}"
+
+
+def outside(unscheduled: Group, on_missing_nodes: Group) -> Iterator[str]:
+    for group, place in ((unscheduled, "on no node"), (on_missing_nodes, "on nodes that were not collected")):
+        if group.pods:
+            asked = [
+                amount_of(name, each.requests)
+                for name, each in group.resources.items()
+                if each.requests and name != PODS
+            ]
+            requests = f", requesting {', '.join(asked)}" if asked else ""
+            yield f"Outside the total: {counted(group.pods, 'pod')} {place}{requests}."
+
+
+def headroom(largest: Sequence[LargestPod], stranded: Sequence[Stranded]) -> Iterator[str]:
+    if largest:
+        sizes = dict.fromkeys(
+            f"{amount_of(CPU, p.cpu)} with {amount_of(MEMORY, p.memory)} (on {p.node})" for p in largest
+        )
+        yield f"The largest pod that still fits: {', or '.join(sizes)}."
+    for each in stranded:
+        other = MEMORY if each.resource == CPU else CPU
+        where = f"{counted(len(each.nodes), 'node')} whose {other} or pod slots are gone ({listing(each.nodes, 3)})"
+        yield f"Stranded: {amount_of(each.resource, each.amount)} is free on {where}."
+
+
+def _init_lines(found: Sequence[InitDriven]) -> Iterator[str]:
+    for each in found[:_MOST_INIT]:
+        yield (
+            f"In {each.namespace}/{each.workload} ({counted(each.pods, 'pod')}) the init container {each.container} decides "
+            f"the request: {amount_of(each.resource, each.request)}, where the app asks for {amount(each.resource, each.app_request)}."
+        )
+    if len(found) > _MOST_INIT:
+        yield f"Init containers decide {len(found) - _MOST_INIT:,} more requests; -o json lists them all."

@@ -1,0 +1,121 @@
+"""Findings: `check`, and the top of a report."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from analyzer.checks.finding import CheckResult, Finding, Findings, by_workload, fails
+from analyzer.document import Badge, Block, Bullets, Document, Entries, Entry, Fact, Headline, Link, Note, Section, Tone
+from analyzer.model.errors import Severity
+from analyzer.model.words import counted, listing
+from analyzer.views import common
+from analyzer.views.inputs import evidence, input_sections
+
+_SECTION_OF = {"Input": "input", "Cluster": "totals"}
+_PER_RULE, _PER_RULE_DETAILED, _PER_INFO_RULE = 10, 100, 3
+
+
+def check_view(result: CheckResult, detailed: bool) -> Document:
+    blocks: list[Block] = [Headline(gate_summary(result), _gate_tone(result), [evidence(result)])]
+    blocks += common.warnings((), result.caveats)
+    blocks += findings_section(result, detailed, every=True)
+    if detailed or result.problems:
+        blocks += input_sections(result, 200 if detailed else 20)
+    return Document("Check", common.provenance(result.snapshot), blocks)
+
+
+def gate_summary(result: CheckResult) -> str:
+    failing = len(by_workload(finding for finding in result.findings if fails(finding, result.fail_on)))
+    known = len(by_workload(finding for finding in result.findings if finding.in_baseline))
+    verdict = f"Failed on {counted(failing, 'finding')}" if failing else "Passed"
+    baseline = f", of which {known:,} in the baseline" if known else ""
+    return f"{verdict} (--fail-on {result.fail_on}): {_tally(result.findings)}{baseline}."
+
+
+def _gate_tone(result: CheckResult) -> Tone:
+    worrying = any(finding.severity is not Severity.INFO for finding in result.findings)
+    return Tone.ERROR if result.failed else Tone.WARNING if worrying else Tone.GOOD
+
+
+def headline(result: Findings, facts: Sequence[Fact]) -> Headline:
+    """Is this cluster all right, what is worst, and how complete is the evidence?"""
+    real = [f for f in result.findings if f.kind != "Input" and f.severity is not Severity.INFO]
+    if real:
+        worst = by_workload(real)[0]
+        verdict = "This cluster is in trouble" if real[0].severity is Severity.ERROR else "This cluster needs attention"
+        first = Fact("Worst", _subject(worst), f"{worst[0].rule}: {worst[0].message}")
+        return Headline(
+            f"{verdict}: {_tally(result.findings)}.",
+            Tone(result.findings[0].severity),
+            [first, evidence(result), *facts],
+        )
+    if result.damaged or any(result.snapshot.coverage[key] != "complete" for key in ("nodes", "pods")):
+        text = "Too much is missing to call this cluster healthy. Nothing is wrong in what was collected."
+        return Headline(text, Tone.ERROR if result.damaged else Tone.WARNING, [evidence(result), *facts])
+    return Headline("Nothing is wrong in this snapshot.", Tone.GOOD, [evidence(result), *facts])
+
+
+def findings_section(result: Findings, detailed: bool, every: bool = False) -> Iterator[Section]:
+    blocks = list(entries(result.findings, detailed, every)) or [Note("No findings.")]
+    if result.ignored:
+        reasons = Counter((each.finding.rule, each.reason) for each in result.ignored)
+        blocks.append(Note("Ignored by the configuration:"))
+        blocks.append(
+            Bullets([f"{rule} on {counted(count, 'object')}: {why}" for (rule, why), count in reasons.items()])
+        )
+    for status, title in (("not_evaluated", "Not evaluated"), ("partial", "Found nothing, in partial data")):
+        rules = defaultdict(list)
+        for outcome in (outcome for outcome in result.rules if outcome.status == status):
+            rules[outcome.reason].append(outcome.rule)
+        if rules:
+            blocks += [Note(f"{title}:"), Bullets([f"{', '.join(ids)} ({reason})" for reason, ids in rules.items()])]
+    yield Section("findings", "Findings", blocks)
+
+
+def entries(
+    findings: Sequence[Finding], detailed: bool, every: bool = False, badge: Badge | None = None
+) -> Iterator[Block]:
+    """The first entries of each rule, so that one rule that fires everywhere does not bury the others."""
+    shown, seen, hidden = [], Counter[str](), Counter[str]()
+    for group in by_workload(findings):
+        rule = group[0].rule
+        most = _PER_RULE_DETAILED if detailed or every else _PER_RULE
+        seen[rule] += 1
+        if seen[rule] > (_PER_INFO_RULE if group[0].severity is Severity.INFO and not every else most):
+            hidden[rule] += 1
+        else:
+            shown.append(_entry(group, 20 if detailed else 5, badge, with_advice=seen[rule] == 1))
+    if shown:
+        yield Entries(shown)
+    if hidden:
+        left_out = ", ".join(f"{count:,} more {rule}" for rule, count in hidden.items())
+        yield Note(f"Not shown: {left_out}.", Tone.PLAIN, "kubesnap check -o json")
+
+
+def _entry(group: Sequence[Finding], most_members: int, badge: Badge | None, with_advice: bool) -> Entry:
+    first = group[0]
+    members = [common.link(each.ref, each.name) for each in group[:most_members]] if first.workload else []
+    return Entry(
+        badge=badge or Badge(first.severity.value, Tone(first.severity)),
+        tag=first.rule + (" (in the baseline)" if first.in_baseline else ""),
+        subject=_subject(group),
+        lines=[first.message],
+        members=members,
+        more_members=len(group) - len(members) if members else 0,
+        advice=first.advice if with_advice else "",
+        command=first.command,
+        anchor=f"finding/{first.fingerprint}",
+    )
+
+
+def _subject(group: Sequence[Finding]) -> Link:
+    first = group[0]
+    if first.kind in _SECTION_OF:
+        return Link(first.name, [_SECTION_OF[first.kind]])
+    text = f"{first.owner} ({counted(len(group), 'pod')})" if first.workload else ""
+    return common.link(first.ref, text, first.owner)
+
+
+def _tally(findings: Sequence[Finding]) -> str:
+    counts = Counter(group[0].severity for group in by_workload(findings))
+    parts = [counted(counts[Severity.ERROR], "error"), counted(counts[Severity.WARNING], "warning")]
+    return listing(parts + [f"{counts[Severity.INFO]:,} info"] * bool(counts[Severity.INFO]))

@@ -1,0 +1,107 @@
+"""What was read, what is missing and what is invalid: `validate`, and the end of a report."""
+
+from collections.abc import Iterator, Sequence
+
+from analyzer.analysis.result import Missing, Result, SnapshotSummary, Validation
+from analyzer.document import (
+    Badge,
+    Block,
+    Bullets,
+    Column,
+    Document,
+    Fact,
+    Facts,
+    Headline,
+    Note,
+    Row,
+    Section,
+    Table,
+    Tone,
+)
+from analyzer.model.coverage import Collected, Extent
+from analyzer.model.errors import Problem, Severity
+from analyzer.model.words import counted, listing, timestamp
+from analyzer.views import common
+from analyzer.views.common import TEXT
+
+# The kinds whose absence is worth a line, and what it costs.
+_WITHOUT = {
+    "nodes": "nothing can be set against allocatable",
+    "pods": "requests and limits are unknown",
+    "hpas": "autoscalers cannot be judged",
+    "events": "the timeline is thinner",
+    "pdbs": "what blocks a drain is unknown",
+    "nodemetrics": "what nodes really use is unknown",
+    "podmetrics": "what pods really use is unknown",
+}
+_MAIN = ("nodes", "pods", "hpas")
+
+
+def validation_view(result: Validation, detailed: bool) -> Document:
+    errors = sum(problem.severity is Severity.ERROR for problem in result.problems)
+    others = counted(len(result.problems) - errors, "warning")
+    if errors:
+        headline = Headline(
+            f"Invalid: {counted(errors, 'error')} and {others}. What has an error was left out.", Tone.ERROR
+        )
+    else:
+        headline = Headline(f"Valid, with {others}." if result.problems else "Valid.", Tone.GOOD)
+    problems = [Section("problems", "Problems", [Bullets(_problem_lines(result.problems))])] if result.problems else []
+    return Document("Validation", "", [headline, *problems, Section("input", "Input", list(_input(result.snapshot)))])
+
+
+def input_sections(result: Result, most_problems: int) -> Iterator[Section]:
+    yield Section("input", "Input", list(_input(result.snapshot)))
+    if result.problems:
+        shown, rest = common.first(result.problems, most_problems, "problems", "kubesnap validate")
+        left_out = Note("What has an error was left out of every number here.")
+        yield Section("problems", "Problems", [*[left_out] * result.damaged, Bullets(_problem_lines(shown)), *rest])
+
+
+def evidence(result: Result) -> Fact:
+    """How far the snapshot can be trusted, in a word."""
+    summary = result.snapshot
+    weak = [f"{key} {summary.coverage[key]}" for key in _MAIN[:2] if summary.coverage[key] is not Extent.COMPLETE]
+    word, tone = (
+        ("damaged", Tone.ERROR) if result.damaged else ("partial", Tone.WARNING) if weak else ("complete", Tone.GOOD)
+    )
+    held = [
+        counted(summary.counts[key], noun)
+        for key, noun in zip(_MAIN, ("node", "pod", "HPA"), strict=True)
+        if summary.counts[key]
+    ]
+    lacking = ["no HPAs collected"] if summary.coverage["hpas"] is Extent.ABSENT else []
+    return Fact("Evidence", Badge(word, tone), "; ".join(filter(None, (", ".join(held), *weak, *lacking))))
+
+
+def _problem_lines(problems: Sequence[Problem]) -> list[str]:
+    return [f"{problem.severity}: {problem}" for problem in problems]
+
+
+def _input(summary: SnapshotSummary) -> Iterator[Block]:
+    version = {"server": "from the API server", "kubelet": "from the newest kubelet", None: ""}[summary.version_source]
+    facts = [
+        Fact("Source", listing(summary.inputs, 10)),
+        Fact("Layout", ", ".join(summary.layouts) or None),
+        Fact("Kubernetes", summary.kubernetes_version, version),
+        Fact("Captured", summary.captured_at, f"from {summary.captured_at_source}" if summary.captured_at else ""),
+        Fact("Read", ", ".join(f"{key} {count:,}" for key, count in summary.counts.items() if count) or "nothing"),
+    ]
+    if summary.now and summary.now != summary.captured_at:
+        facts.append(Fact("Ages from", timestamp(summary.now)))
+    if summary.skipped:
+        facts.append(Fact("Skipped", listing((f"{kind} {count:,}" for kind, count in summary.skipped.items()), 12)))
+    yield Facts(facts)
+    if missing := [each for each in summary.missing if each.kind in _WITHOUT]:
+        columns = [Column("Missing"), Column("Extent"), Column("What it means", TEXT), Column("Collect with")]
+        yield Table(columns, [_missing_row(each, summary) for each in missing])
+
+
+def _missing_row(missing: Missing, summary: SnapshotSummary) -> Row:
+    absent = missing.extent is Extent.ABSENT
+    tone = Tone.WARNING if missing.kind in _MAIN[:2] else Tone.PLAIN
+    parts = [*missing.reasons, _WITHOUT[missing.kind]] if absent else list(missing.reasons)
+    have = [name for name, state in summary.namespaces.get(missing.kind, {}).items() if state is Collected.YES]
+    if missing.kind == "pods" and have:
+        parts.append(f"collected from {listing(have)}")
+    return Row([missing.kind, Badge("none" if absent else "partial", tone), "; ".join(parts), missing.command])

@@ -1,0 +1,135 @@
+"""The nodes of a report."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from shlex import quote
+
+from analyzer.analysis.accounting import NodeAccount
+from analyzer.analysis.pod_status import pod_status
+from analyzer.analysis.utilization import NodeClass
+from analyzer.document import (
+    Amount,
+    Badge,
+    Block,
+    Cell,
+    Column,
+    Fact,
+    Facts,
+    MapCell,
+    NodeMap,
+    Note,
+    Row,
+    Section,
+    Table,
+    Tone,
+)
+from analyzer.model.base import Ref
+from analyzer.model.node import Node
+from analyzer.model.pod import Pod
+from analyzer.model.resources import CPU, MEMORY, PODS
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import amount_of, counted
+from analyzer.views import common
+from analyzer.views.common import NUMBER, TEXT
+
+_MOST, _MOST_DETAILED, _MOST_PODS = 100, 500, 6000
+_BASIC = (CPU, MEMORY)
+
+
+def nodes_section(snapshot: Snapshot, accounts: Sequence[NodeAccount], flagged: set[str], detailed: bool) -> Section:
+    """`flagged` nodes have findings, and are shown even if they are not among the fullest."""
+    if not accounts:
+        return Section("nodes", "Nodes", [Note("No nodes were collected.", Tone.WARNING, "kubectl get nodes -o yaml")])
+    worst = sorted(accounts, key=lambda account: (account.status == "Ready", account.name not in flagged))
+    kept, rest = common.first(worst, _MOST_DETAILED if detailed else _MOST, "nodes, the worst", "kubesnap capacity")
+    openable, budget = set(), _MOST_PODS
+    for account in kept if detailed else ():
+        budget -= account.pods or 0
+        openable |= {account.name} if budget >= 0 else set()
+    names = {account.name for account in kept}
+    measured = any(account.resources[CPU].usage is not None for account in accounts)
+    columns = [Column("Node"), Column("Status"), Column("Class"), Column("Pods", NUMBER), *common.load_columns(_BASIC)]
+    columns += [Column("CPU used", NUMBER), Column("Memory used", NUMBER)] * measured + [Column("Overcommitted", TEXT)]
+    rows = [
+        Row(
+            _cells(account, measured),
+            common.anchor(Ref("Node", "", account.name)),
+            list(_details(snapshot, account, account.name in openable)) if detailed else (),
+        )
+        for account in accounts
+        if account.name in names
+    ]
+    blocks: list[Block] = [_map(accounts), Table(columns, rows), *rest]
+    if any(account.lower_bound and account.class_ is NodeClass.UNDER for account in kept):
+        blocks.append(
+            Note("Not every pod was collected, so a node marked underutilized? may only seem so.", Tone.WARNING)
+        )
+    if any(account.overcommitted for account in accounts):
+        blocks.append(common.OVERCOMMIT)
+    return Section("nodes", "Nodes", blocks)
+
+
+def class_cell(class_: NodeClass | None, lower_bound: bool) -> Cell:
+    return None if class_ is None else f"{class_}?" if lower_bound and class_ is NodeClass.UNDER else class_.value
+
+
+def _cells(account: NodeAccount, measured: bool) -> list[Cell]:
+    status = account.status.replace("SchedulingDisabled", "cordoned")
+    tone = Tone.GOOD if status == "Ready" else Tone.ERROR if "NotReady" in status else Tone.WARNING
+    return [
+        account.name,
+        Badge(status, tone),
+        class_cell(account.class_, account.lower_bound),
+        common.pod_count(account.pods, account.lower_bound),
+        *common.load_cells(_BASIC, account.resources, account.lower_bound),
+        *(common.usage(name, account.resources[name]) for name in _BASIC if measured),
+        ", ".join(account.overcommitted),
+    ]
+
+
+def _map(accounts: Sequence[NodeAccount]) -> NodeMap:
+    by_pool = len({account.pool for account in accounts}) > 1 or not any(account.zone for account in accounts)
+    groups = defaultdict(list)
+    for account in accounts:
+        name = f"pool {account.pool or '<none>'}" if by_pool else f"zone {account.zone or '<none>'}"
+        trouble = "" if account.status == "Ready" else account.status
+        groups[name].append(MapCell(common.node_link(account.name), account.fullness, trouble))
+    return NodeMap(sorted(groups.items(), key=lambda group: group[0]), accounts[0].lower_bound)
+
+
+def _details(snapshot: Snapshot, account: NodeAccount, with_pods: bool) -> Iterator[Block]:
+    node = snapshot.index(Node)[account.name]
+    room = [amount_of(name, each.allocatable) for name, each in account.resources.items() if each.allocatable]
+    asked = [
+        amount_of(name, each.requests) for name, each in account.resources.items() if each.requests and name != PODS
+    ]
+    facts = {
+        "Allocatable": ", ".join(room),
+        "Requested": ", ".join(asked),
+        "Place": ", ".join(filter(None, (account.pool, account.zone, account.instance_type))),
+        "Kubelet": node.system.kubelet_version,
+        "Taints": ", ".join(map(str, node.taints)),
+    }
+    yield Facts([Fact(label, value) for label, value in facts.items() if value])
+    if node.conditions:
+        columns = [Column("Condition"), Column("Status"), Column("Since"), Column("Message", TEXT)]
+        yield Table(columns, [Row([c.type, c.status, c.last_transition_time, c.message]) for c in node.conditions])
+    pods = snapshot.pods_by_node.get(node.name, ())
+    if pods and with_pods:
+        columns = [Column("Pod"), Column("Status"), Column("Restarts", NUMBER), *common.load_columns(_BASIC)]
+        yield Table(columns, [_pod_row(pod) for pod in pods])
+    elif pods:
+        yield Note(
+            f"Its {counted(len(pods), 'pod')} are left out, to keep this page small.",
+            Tone.PLAIN,
+            f"kubesnap describe node {quote(node.name)}",
+        )
+
+
+def _pod_row(pod: Pod) -> Row:
+    row, demand = pod_status(pod), pod.demand
+    sizes: list[Cell] = []
+    for name in _BASIC:
+        for quantities, whole in ((demand.requests, demand.requested), (demand.limits, demand.limited)):
+            sizes.append(Amount(name, None if quantities[name].masked else whole[name]) if name in whole else "")
+    return Row([pod.path, row.status, row.restarts, *sizes], common.anchor(pod.ref))

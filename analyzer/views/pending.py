@@ -1,0 +1,123 @@
+"""Pods that wait: `why pod`, and their list in a report."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from shlex import quote
+
+from analyzer.analysis.pending import NearestMiss, PendingGroup, PodExplanation, PodExplanations, Reason, grouped
+from analyzer.document import (
+    Badge,
+    Block,
+    Bullets,
+    Column,
+    Document,
+    Entries,
+    Entry,
+    Fact,
+    Facts,
+    Link,
+    Note,
+    Row,
+    Section,
+    Table,
+    Tone,
+)
+from analyzer.model.base import Ref
+from analyzer.model.words import counted, listing
+from analyzer.views import common
+from analyzer.views.common import NUMBER, TEXT
+
+_VERDICTS = {
+    False: Badge("fits nowhere", Tone.ERROR),
+    True: Badge("would fit", Tone.INFO),
+    None: Badge("cannot tell", Tone.WARNING),
+}
+_MOST_GROUPS, _MOST_GROUPS_DETAILED, _MOST_DETAILS = 15, 200, 25
+
+
+def why_pod_view(result: PodExplanations, detailed: bool) -> Document:
+    groups, rest = common.first(
+        grouped(result.pods), _MOST_GROUPS_DETAILED, "groups of pods", "kubesnap why pod -o json"
+    )
+    blocks: list[Block] = [_section(group) for group in groups]
+    nothing = (
+        [] if blocks or result.snapshot.coverage["pods"] == "absent" else [Note("No pod waits for a node.", Tone.GOOD)]
+    )
+    return common.document("Why these pods wait", result, [*blocks, *nothing, *rest])
+
+
+def pending_entries(groups: Sequence[PendingGroup], detailed: bool) -> list[Block]:
+    shown, rest = common.first(
+        groups, _MOST_GROUPS_DETAILED if detailed else _MOST_GROUPS, "groups", "kubesnap why pod"
+    )
+    entries = [
+        Entry(
+            badge=_VERDICTS[group.schedulable],
+            subject=Link(f"{group.namespace}/{group.workload} ({counted(len(group.pods), 'pod')})", ()),
+            lines=[group.message, *miss_lines(group.nearest_miss), *map(_sentence, group.caveats)],
+            members=[common.link(Ref("Pod", group.namespace, name), name) for name in group.pods[:5]],
+            more_members=max(0, len(group.pods) - 5),
+            command=f"kubesnap why pod {quote(group.pods[0])} -n {quote(group.namespace)}",
+            anchor=f"pending/{group.namespace}/{group.pods[0]}",
+        )
+        for group in shown
+    ]
+    return [Entries(entries), *rest]
+
+
+def miss_lines(miss: NearestMiss | None) -> list[str]:
+    if miss is None:
+        return []
+    return [
+        f"Nearest miss: {miss.node} ({'; '.join(miss.obstacles)}).",
+        f"Smallest change: {'; and '.join(miss.changes)}.",
+    ]
+
+
+def _sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def _section(group: Sequence[PodExplanation]) -> Section:
+    pod = group[0]
+    title = (
+        f"{pod.namespace}/{pod.name}" if len(group) == 1 else f"{pod.namespace}/{pod.workload} ({len(group):,} pods)"
+    )
+    blocks: list[Block] = [Facts([Fact("Node", pod.node)]), Bullets(pod.causes or [pod.message])]
+    return Section(
+        common.anchor(Ref("Pod", pod.namespace, pod.name)), title, blocks if pod.node else list(_waiting(group))
+    )
+
+
+def _waiting(group: Sequence[PodExplanation]) -> Iterator[Block]:
+    pod = group[0]
+    facts = [Fact("Pods", listing(each.name for each in group))] if len(group) > 1 else []
+    facts += [Fact("Verdict", _VERDICTS[pod.schedulable]), Fact("Scheduler", pod.message)]
+    if pod.feasible:
+        facts.append(Fact("Feasible", listing(pod.feasible, 10)))
+    if miss := pod.nearest_miss:
+        facts += [
+            Fact("Nearest miss", miss.node, "; ".join(miss.obstacles)),
+            Fact("Smallest change", "; and ".join(miss.changes)),
+        ]
+    if pod.recorded:
+        facts.append(Fact("Recorded", pod.recorded, "the same verdict" if pod.differs is False else ""))
+    yield Facts(facts)
+    if pod.differs:
+        text = "The recorded verdict differs: the cluster has changed since, or the snapshot lacks part of it."
+        yield Note(text, Tone.WARNING)
+    yield from (Note(_sentence(caveat), Tone.WARNING) for caveat in pod.caveats)
+    if rows := [row for reason in pod.reasons for row in _reason_rows(reason)]:
+        columns = [Column("Reason", TEXT), Column("Nodes", NUMBER), Column("Which", TEXT), Column("Detail", TEXT)]
+        yield Table(columns, rows, title="Every reason, not only each node's first")
+
+
+def _reason_rows(reason: Reason) -> Iterator[Row]:
+    alike = defaultdict(list)
+    for each in reason.nodes:
+        alike[each.detail].append(each.node)
+    shown = list(alike.items())[:_MOST_DETAILS]
+    for index, (detail, nodes) in enumerate(shown):
+        yield Row(["" if index else reason.reason, len(nodes), listing(nodes, 8), detail])
+    if left := reason.count - sum(len(nodes) for _, nodes in shown):
+        yield Row(["" if shown else reason.reason, left, "others" if shown else "all", ""])

@@ -1,0 +1,55 @@
+"""The descheduler's view of the nodes."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from analyzer.analysis.utilization import NodeUtilization, Utilization
+from analyzer.document import Amount, Cell, Column, Document, Fact, Facts, Row, Table
+from analyzer.model.base import Ref
+from analyzer.model.quantity import parse_quantity
+from analyzer.model.resources import amounts, in_reading_order
+from analyzer.model.words import number
+from analyzer.views import common
+from analyzer.views.common import NUMBER, TEXT
+from analyzer.views.nodes import class_cell
+
+
+def utilization_view(result: Utilization, detailed: bool) -> Document:
+    policy = result.policy
+    resources = in_reading_order({name for node in result.nodes for name in node.usage or ()})
+    classes = Counter(node.class_ or "unknown" for node in result.nodes)
+    facts = [
+        Fact("Plugin", policy.plugin, "bounds around the mean" if policy.use_deviation_thresholds else ""),
+        Fact("Underutilized", f"all at or below {_percentages(result.low_percent)}"),
+        Fact(
+            "Overutilized",
+            "any other that is schedulable" if policy.packs else f"any above {_percentages(result.high_percent)}",
+        ),
+        Fact("Nodes", ", ".join(f"{count:,} {name}" for name, count in sorted(classes.items())) or "none"),
+    ]
+    columns = [Column("Node"), Column("Class"), *(Column(common.resource_title(name), NUMBER) for name in resources)]
+    rows = [
+        Row(
+            [
+                node.name,
+                class_cell(node.class_, node.lower_bound),
+                *(_usage(node, name) for name in resources),
+                node.reason,
+            ],
+            common.anchor(Ref("Node", "", node.name)),
+        )
+        for node in result.nodes
+    ]
+    return common.document("Utilization", result, [Facts(facts), Table([*columns, Column("Why", TEXT)], rows)])
+
+
+def _percentages(bounds: Mapping[str, float]) -> str:
+    return ", ".join(f"{name} {number(value)}%" for name, value in bounds.items())
+
+
+def _usage(node: NodeUtilization, name: str) -> Cell:
+    try:
+        value = amounts({name: parse_quantity((node.usage or {})[name])})[name]
+    except (KeyError, ValueError):  # not collected, or masked
+        return None
+    return Amount(name, value, (node.usage_percent or {}).get(name), at_least=node.lower_bound)
