@@ -70,10 +70,10 @@ def metric_status(metric: Metric, current: Quantity | None) -> MetricStatus:
         name=metric.id.name,
         label=str(metric.id),
         target_type=kind,
-        current=current and _in_units(metric, kind, current),
-        target=target and _in_units(metric, kind, target),
-        current_text=current and level_text(metric, kind, current),
-        target_text=target and level_text(metric, kind, target),
+        current=_in_units(metric, kind, current) if current else None,
+        target=_in_units(metric, kind, target) if target else None,
+        current_text=level_text(metric, kind, current) if current else None,
+        target_text=level_text(metric, kind, target) if target else None,
     )
 
 

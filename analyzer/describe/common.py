@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 
+from analyzer.describe.go_sort import go_sorted
 from analyzer.describe.tabwriter import align
 from analyzer.model.base import Object
 from analyzer.model.event import Event
@@ -115,7 +116,7 @@ def _events(snapshot: Snapshot, events: Sequence[Event]) -> Lines:
     yield "Events:"
     yield "  Type\tReason\tAge\tFrom\tMessage"
     yield "  ----\t------\t----\t----\t-------"
-    for event in sorted(events, key=lambda e: e.last_timestamp.timestamp() if e.last_timestamp else float("-inf")):
+    for event in go_sorted(events, key=lambda e: e.last_timestamp.timestamp() if e.last_timestamp else float("-inf")):
         when = age(snapshot, event.event_time or event.first_timestamp)
         if event.series:
             when = f"{age(snapshot, event.series.last_observed_time)} (x{event.series.count} over {when})"

@@ -160,7 +160,8 @@ def _mounts(spec: Fields) -> Lines:
     yield f"Mounts:{none}"
     for mount in mounts:
         path = f",path={common.go_quoted(str(mount['subPath']))}" if str(mount["subPath"]) else ""
-        yield f"  {mount['mountPath']} from {mount['name']} ({'ro' if mount['readOnly'].flag == 'true' else 'rw'}{path})"
+        access = "ro" if mount["readOnly"].flag == "true" else "rw"
+        yield f"  {mount['mountPath']} from {mount['name']} ({access}{path})"
     if devices := sorted(spec["volumeDevices"].items, key=lambda device: str(device["devicePath"])):
         yield f"Devices:{none}"  # kubectl's slip: whether it says <none> goes by the mounts
         yield from (f"  {device['devicePath']} from {device['name']}" for device in devices)

@@ -14,7 +14,7 @@ _TARGETS_SHOWN = 2
 
 
 def describe_hpa(snapshot: Snapshot, hpa: Hpa, events: EventIndex | None) -> str:
-    return common.finish(_lines(hpa), snapshot, events and events.about(hpa, hpa.uid, hpa.KIND))
+    return common.finish(_lines(hpa), snapshot, events.about(hpa, hpa.uid, hpa.KIND) if events else None)
 
 
 def mispaired(hpa: Hpa) -> bool:

@@ -14,7 +14,7 @@ from analyzer.model.snapshot import Snapshot
 
 def describe_node(snapshot: Snapshot, node: Node, events: EventIndex | None) -> str:
     # The kubelet puts the node's name where the uid belongs.
-    found = events and events.about(node, node.uid, node.KIND) + events.about(node, node.name, node.KIND)
+    found = events.about(node, node.uid, node.KIND) + events.about(node, node.name, node.KIND) if events else None
     return common.finish(_lines(snapshot, node), snapshot, found)
 
 

@@ -4,6 +4,7 @@ from analyzer.describe import common
 from analyzer.describe.common import NONE, EventIndex, Lines, optional
 from analyzer.describe.containers import containers, resources, seccomp
 from analyzer.describe.fields import Fields
+from analyzer.describe.go_sort import go_sorted
 from analyzer.describe.volumes import volumes
 from analyzer.model.pod import Pod
 from analyzer.model.selector import Requirement, Selector
@@ -18,7 +19,7 @@ _CONTAINER_LISTS = (
 
 def describe_pod(snapshot: Snapshot, pod: Pod, events: EventIndex | None) -> str:
     uid = pod.uid if pod.mirror_uid is None else pod.mirror_uid
-    return common.finish(_lines(snapshot, pod), snapshot, events and events.about(pod, uid, None))
+    return common.finish(_lines(snapshot, pod), snapshot, events.about(pod, uid, None) if events else None)
 
 
 def _lines(snapshot: Snapshot, pod: Pod) -> Lines:
@@ -84,7 +85,7 @@ def _type_table(title: str, rows: list[tuple[str, str]]) -> Lines:
 
 
 def _sorted_by(key: str, entries: Fields) -> list[Fields]:
-    return sorted(entries.items, key=lambda entry: str(entry[key]))
+    return go_sorted(entries.items, key=lambda entry: str(entry[key]))
 
 
 def _toleration(toleration: Fields) -> str:

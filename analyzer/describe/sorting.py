@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from analyzer.describe.fields import Fields
+from analyzer.describe.go_sort import go_sorted
 from analyzer.model.base import Object
 from analyzer.model.errors import KubesnapError
 from analyzer.model.quantity import parse_quantity
@@ -16,7 +17,7 @@ _STEP = re.compile(
 
 
 def sort_by(objects: Sequence[Object], expression: str) -> list[Object]:
-    """Objects without the field come first. Equal ones keep their order."""
+    """Objects without the field come first."""
     path = "." + expression.strip().removeprefix("{").removesuffix("}").lstrip("$.")
     steps = list(_STEP.finditer(path))
     if "".join(step[0] for step in steps) != path:
@@ -24,11 +25,14 @@ def sort_by(objects: Sequence[Object], expression: str) -> list[Object]:
     keyed = [(_sort_value(_follow(Fields.of(obj), steps)), obj) for obj in objects]
     if keyed and all(value is None for value, _ in keyed) and not any(_mentions(obj, steps) for obj in objects):
         raise KubesnapError(f'couldn\'t find any field with path "{{{path}}}" in the list of objects')
-    missing = [obj for value, obj in keyed if value is None]
-    present = [(value, obj) for value, obj in keyed if value is not None]
-    # Two quantities compare as amounts, and anything else in natural order: pod-2 before pod-10.
-    by_amount = all(value[0] is not None for value, _ in present)
-    return missing + [obj for _, obj in sorted(present, key=lambda each: each[0][0 if by_amount else 1])]
+    return [obj for _, obj in go_sorted(keyed, key=lambda each: each[0], less=_less)]
+
+
+def _less(one: Any, other: Any) -> bool:
+    """Two quantities compare as amounts, and anything else as text."""
+    if one is None or other is None:
+        return one is None
+    return bool(one[1] < other[1] if one[0] is None or other[0] is None else one[0] < other[0])
 
 
 def _follow(field: Fields, steps: Sequence[re.Match[str]]) -> Fields:
@@ -56,5 +60,4 @@ def _sort_value(field: Fields) -> Any:
         amount = parse_quantity(str(field)).nanos
     except ValueError:
         amount = None
-    runs = re.findall(r"[0-9]{1,99}|[^0-9]", str(field))
-    return amount, [("0", int(run)) if run[0] in "0123456789" else (run, 0) for run in runs]
+    return amount, str(field)

@@ -72,7 +72,9 @@ def _event(snapshot: Snapshot, event: Event) -> list[str]:
 
 # A column that starts with + is shown only with -o wide.
 _TABLES: dict[str, tuple[str, Callable[[Snapshot, Any], list[str]]]] = {
-    Node.KIND: ("NAME,STATUS,ROLES,AGE,VERSION,+INTERNAL-IP,+EXTERNAL-IP,+OS-IMAGE,+KERNEL-VERSION,+CONTAINER-RUNTIME", _node),
+    Node.KIND: (
+        "NAME,STATUS,ROLES,AGE,VERSION,+INTERNAL-IP,+EXTERNAL-IP,+OS-IMAGE,+KERNEL-VERSION,+CONTAINER-RUNTIME", _node,
+    ),
     Pod.KIND: ("NAME,READY,STATUS,RESTARTS,AGE,+IP,+NODE,+NOMINATED NODE,+READINESS GATES", _pod),
     Hpa.KIND: ("NAME,REFERENCE,TARGETS,MINPODS,MAXPODS,REPLICAS,AGE", _hpa),
     Event.KIND: ("LAST SEEN,TYPE,REASON,OBJECT,+SUBOBJECT,+SOURCE,MESSAGE,+FIRST SEEN,+COUNT,+NAME", _event),
@@ -102,7 +104,7 @@ def table(snapshot: Snapshot, objects: Sequence[Object], options: TableOptions) 
         row = [obj.namespace] * with_namespace + [cells[index] for index in shown]
         row += [obj.labels.get(key, "") for key in options.label_columns]
         if options.show_labels:
-            row.append(",".join(f"{key}={value}" for key, value in sorted(obj.labels.items())) or NONE)
+            row.append(",".join(sorted(f"{key}={value}" for key, value in obj.labels.items())) or NONE)
         line = "\t".join(row)
         lines.append("\t".join(_LINE_BREAK.sub("...", cell) for cell in row) if _LINE_BREAK.search(line) else line)
     return align("\n".join(lines) + "\n", padding=3, min_width=6)

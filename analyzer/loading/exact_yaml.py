@@ -102,7 +102,7 @@ def line_of(text: bytes, path: Sequence[str | int]) -> int:
     """The line, counted from 0, of the deepest part of `path` that the text has. JSON is read as YAML."""
     line, events = 0, yaml.parse(_readable(text), _LOADER)
     try:
-        current = next(event for event in events if isinstance(event, yaml.NodeEvent))
+        current: Any = next(event for event in events if isinstance(event, yaml.NodeEvent))
         for step in path:
             if not isinstance(current, yaml.CollectionStartEvent):
                 break

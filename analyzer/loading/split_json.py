@@ -50,7 +50,8 @@ def split_json(text: Text) -> Iterator[Piece]:
 
 
 def _object(text: Text) -> Iterator[Piece]:
-    line, members, has_items = text.line, {}, False
+    line, has_items = text.line, False
+    members: dict[bytes, tuple[bytes, bytes]] = {}
     text.take(1)
     more = not _closes(text, b"}")
     while more:

@@ -102,13 +102,14 @@ def chunks_of(
     read: Callable[[int], bytes], count: Callable[[int], None], errors: tuple[type[Exception], ...] = ()
 ) -> Iterator[bytes]:
     """Call `read` to the end, turning its failures into damage."""
+    failures: tuple[type[Exception], ...] = (OSError, zlib.error, *errors)
     try:
         while chunk := read(CHUNK):
             count(len(chunk))
             yield chunk
     except EOFError:
         raise DamagedError("the compressed data is cut short") from None
-    except (OSError, zlib.error, *errors) as error:
+    except failures as error:
         raise DamagedError(f"the data is damaged ({error})") from None
 
 

@@ -134,8 +134,8 @@ def _encoding(head: bytes) -> str:
     for mark, encoding in _MARKS:
         if head.startswith(mark):
             return encoding
-    zeros = tuple(byte == 0 for byte in head)
-    return {(False, True, False, True): "utf-16-le", (True, False, True, False): "utf-16-be"}.get(zeros, "utf-8")
+    # UTF-16 without a mark shows in its zeros, since a dump starts with ASCII.
+    return {b"x\0x\0": "utf-16-le", b"\0x\0x": "utf-16-be"}.get(re.sub(rb"[^\0]", b"x", head), "utf-8")
 
 
 def _as_windows_text(undecoded: re.Match[str]) -> str:

@@ -1,6 +1,7 @@
 """A table that fits a terminal, and drops nothing to do so.
 
-Text columns wrap. If that is not enough, each row takes two lines, and after that each becomes a paragraph.
+Text columns wrap. If that is not enough, a row's name goes on a line of its own, and then its other
+cells follow it as a paragraph: first the words, at last the numbers too.
 """
 
 from collections.abc import Iterator, Sequence
@@ -29,16 +30,16 @@ def table_lines(table: Table, terminal: Terminal) -> Iterator[str]:
         yield from layout.header()
         for row, each in zip(rows, texts, strict=True):
             yield from layout.lines(row, each)
-    elif len(used) > 1 and (layout := _Layout.fitting(table.columns, texts, used[1:], terminal, indent=2)):
-        yield terminal.styled(visible(table.columns[0].title).upper(), DIM)
-        yield from layout.header()
-        for row, each in zip(rows, texts, strict=True):
-            yield from (terminal.styled(line, BOLD) for line in terminal.wrap(each[0]) if line)
-            yield from layout.lines(row, each)
-    else:
-        for each in texts:
-            yield from (terminal.styled(line, BOLD) for line in terminal.wrap(each[0]) if line)
-            yield from _paragraph([(table.columns[i].title, each[i]) for i in used[1:] if each[i]], terminal)
+        return
+    numbers = [index for index in used[1:] if table.columns[index].type is ColumnType.NUMBER]
+    for aligned in (used[1:], numbers, []):
+        if not aligned or (layout := _Layout.fitting(table.columns, texts, aligned, terminal, indent=2)):
+            break
+    yield from layout.header() if layout else ()
+    for row, each in zip(rows, texts, strict=True):
+        yield from (terminal.styled(line, BOLD) for line in terminal.wrap(each[0]) if line)
+        yield from _paragraph([(table.columns[i].title, each[i]) for i in used[1:] if each[i] and i not in aligned], terminal)
+        yield from layout.lines(row, each) if layout else ()
 
 
 def _paragraph(pairs: Sequence[tuple[str, str]], terminal: Terminal) -> Iterator[str]:

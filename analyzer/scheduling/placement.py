@@ -60,7 +60,7 @@ def _place(batches: Sequence[Sequence[Pod]], cluster: Cluster, strategy: type[_C
     placed: list[tuple[Pod, NodeInfo]] = []
     hopeless: list[Pod] = []
     while waiting:
-        before, again = len(placed), []
+        before, again = len(placed), list[Pod]()
         for pod in waiting:
             if feasible := feasible_nodes(pod, cluster):
                 placed.append((pod, chooser.assign(pod, feasible)))

@@ -27,7 +27,7 @@ _MOST_DETAILED_ROWS, _MOST_INIT = 3000, 10
 
 
 def capacity_view(result: Capacity, detailed: bool) -> Document:
-    flat = list(flatten(result.groups))
+    flat: Sequence[tuple[tuple[str, ...], Group]] = list(flatten(result.groups))
     flat, rest = common.first(
         flat, _MOST_DETAILED_ROWS if detailed else len(flat), "groups", "kubesnap capacity -o csv"
     )
@@ -166,8 +166,9 @@ def headroom(largest: Sequence[LargestPod], stranded: Sequence[Stranded]) -> Ite
 def _init_lines(found: Sequence[InitDriven]) -> Iterator[str]:
     for each in found[:_MOST_INIT]:
         yield (
-            f"In {each.namespace}/{each.workload} ({counted(each.pods, 'pod')}) the init container {each.container} decides "
-            f"the request: {amount_of(each.resource, each.request)}, where the app asks for {amount(each.resource, each.app_request)}."
+            f"In {each.namespace}/{each.workload} ({counted(each.pods, 'pod')}) the init container "
+            f"{each.container} decides the request: {amount_of(each.resource, each.request)}, "
+            f"where the app asks for {amount(each.resource, each.app_request)}."
         )
     if len(found) > _MOST_INIT:
         yield f"Init containers decide {len(found) - _MOST_INIT:,} more requests; -o json lists them all."

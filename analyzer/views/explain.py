@@ -52,7 +52,7 @@ _OVERCOMMIT = Document(
                 Bullets(
                     [
                         "CPU limits over 100% need no action.",
-                        "Set memory requests near real use, and the limit equal to the request for what must not be killed.",
+                        "Set memory requests near real use, and the limit equal to it for what must not be killed.",
                         "Give important pods a higher PriorityClass, and hold a namespace's ratio of limit to request "
                         "with a LimitRange.",
                     ]

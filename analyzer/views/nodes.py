@@ -34,6 +34,7 @@ from analyzer.views.common import NUMBER, TEXT
 
 _MOST, _MOST_DETAILED, _MOST_PODS = 100, 500, 6000
 _BASIC = (CPU, MEMORY)
+_USAGE_COLUMNS = [Column("CPU used", NUMBER), Column("Memory used", NUMBER)]
 
 
 def nodes_section(snapshot: Snapshot, accounts: Sequence[NodeAccount], flagged: set[str], detailed: bool) -> Section:
@@ -47,9 +48,10 @@ def nodes_section(snapshot: Snapshot, accounts: Sequence[NodeAccount], flagged: 
         budget -= account.pods or 0
         openable |= {account.name} if budget >= 0 else set()
     names = {account.name for account in kept}
-    measured = any(account.resources[CPU].usage is not None for account in accounts)
+    has_usage = any(account.resources[CPU].usage is not None for account in accounts)
+    measured = has_usage and detailed  # a terminal has no room for two more columns
     columns = [Column("Node"), Column("Status"), Column("Class"), Column("Pods", NUMBER), *common.load_columns(_BASIC)]
-    columns += [Column("CPU used", NUMBER), Column("Memory used", NUMBER)] * measured + [Column("Overcommitted", TEXT)]
+    columns += _USAGE_COLUMNS * measured + [Column("Overcommitted", TEXT)]
     rows = [
         Row(
             _cells(account, measured),
@@ -66,6 +68,9 @@ def nodes_section(snapshot: Snapshot, accounts: Sequence[NodeAccount], flagged: 
         )
     if any(account.overcommitted for account in accounts):
         blocks.append(common.OVERCOMMIT)
+    if has_usage and not detailed:
+        used = [Row([a.name, *(common.usage(r, a.resources[r]) for r in _BASIC)]) for a in accounts if a.name in names]
+        blocks.append(Table([Column("Node"), *_USAGE_COLUMNS], used))
     return Section("nodes", "Nodes", blocks)
 
 

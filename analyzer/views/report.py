@@ -13,7 +13,7 @@ from analyzer.model.hpa import Hpa
 from analyzer.model.pod import Pod
 from analyzer.model.resources import CPU, MEMORY
 from analyzer.model.snapshot import Snapshot
-from analyzer.model.words import amount
+from analyzer.model.words import amount, amount_of, counted
 from analyzer.reporting.report import Report
 from analyzer.views import capacity, common, findings
 from analyzer.views.autoscalers import autoscaler_table
@@ -56,9 +56,18 @@ def _totals(report: Report) -> Section:
     ]
     hidden = [
         *capacity.outside(report.unscheduled, report.on_missing_nodes),
+        *_closed_room(report),
         *capacity.headroom(report.largest_pods, report.stranded),
     ]
     return Section("totals", "Cluster totals", blocks + [Bullets(hidden)] * bool(hidden))
+
+
+def _closed_room(report: Report) -> Iterator[str]:
+    closed = [node for node in report.nodes if "NotReady" in node.status or "SchedulingDisabled" in node.status]
+    free = {name: sum(max(0, node.resources[name].free or 0) for node in closed) for name in (CPU, MEMORY)}
+    if any(free.values()):
+        amounts = " and ".join(amount_of(name, size) for name, size in free.items())
+        yield f"Of what is free, {amounts} is on {counted(len(closed), 'node')} not ready or cordoned."
 
 
 def _groups(report: Report) -> Iterator[Section]:

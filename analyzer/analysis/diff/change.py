@@ -86,7 +86,8 @@ class Sides:
 
     def unknowns(self) -> list[str]:
         return [
-            f"The {side} snapshot did not collect all {what}, so whether {counted(count, 'of them was', 'of them were')} "
+            f"The {side} snapshot did not collect all {what}, so whether "
+            f"{counted(count, 'of them was', 'of them were')} "
             f"{'removed' if side == 'after' else 'added'} or changed is unknown."
             for (what, side), count in self._unknown.items()
         ]

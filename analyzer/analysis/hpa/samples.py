@@ -59,7 +59,8 @@ def from_pod_metrics(snapshot: Snapshot, target: Target, metric: MetricId, of_re
         else:
             ready.append(pod)
     if not ready:
-        raise MetricError("no ready pod has metrics")
+        of_container = f" for a container {metric.container}" if metric.container else ""
+        raise MetricError(f"no ready pod has metrics{of_container}")
     weights = requests(pods, metric) if of_requests else dict.fromkeys((pod.name for pod in pods), 1)
     groups = (Crowd.of([weights[pod.name] for pod in group]) for group in (ready, unready, missing))
     return Samples(sum(usage[pod.name] for pod in ready), *groups)
@@ -67,7 +68,7 @@ def from_pod_metrics(snapshot: Snapshot, target: Target, metric: MetricId, of_re
 
 def from_status(snapshot: Snapshot, target: Target, metric: MetricId, average: int, of_requests: bool) -> Samples:
     """The status has the average over the ready pods: in thousandths, or as a percentage of requests."""
-    ready, unready = [], []
+    ready, unready = list[int](), list[int]()
     for pod in _counted(target.pods or ()):
         is_cpu = metric.is_resource and metric.name == CPU
         starting = pod.phase == "Pending" or (is_cpu and not pod.ready and _is_starting(snapshot, pod, None))
@@ -95,7 +96,7 @@ def _counted(pods: Sequence[Pod]) -> list[Pod]:
 def _usage(sample: PodUsage, metric: MetricId) -> int | None:
     if metric.container:
         if metric.container not in sample.containers:
-            raise MetricError(f"the metrics of pod {sample.name} have no container {metric.container}")
+            return None
         lists = [sample.containers[metric.container]]
     else:
         lists = list(sample.containers.values())

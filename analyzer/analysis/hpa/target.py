@@ -42,8 +42,8 @@ def find_target(snapshot: Snapshot, hpa: Hpa) -> Target:
     # Some of its pods would give a wrong count, and so a wrong answer; the status does better then.
     known = pods if pods and snapshot.coverage["Pod"].covers(hpa.namespace) else None
     if workload:
-        replicas = 1 if workload.replicas is None else workload.replicas
-        return Target(workload, known, True, replicas, workload.status_replicas or hpa.current_replicas or 0)
+        wanted = 1 if workload.replicas is None else workload.replicas
+        return Target(workload, known, True, wanted, workload.status_replicas or hpa.current_replicas or 0)
     coverage, able = snapshot.coverage.get(hpa.target_kind), hpa.condition("AbleToScale")
     exists: bool | None = None
     if coverage and coverage.covers(hpa.namespace):

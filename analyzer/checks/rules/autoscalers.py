@@ -163,7 +163,7 @@ def hpa_max_does_not_fit(snapshot: Snapshot, _: Thresholds) -> Hits:
         placed = sum(bool(each.node_name) for each in target.live_pods) if target.pods else target.replicas or 0
         needed = hpa.max_replicas - placed
         if needed > 0 and (room := _room_for(pod, needed, cluster_of(snapshot))) < needed:
-            message = f"its maximum of {hpa.max_replicas} needs room for {counted(needed, 'more pod')}; there is room for {room}"
+            message = f"its maximum of {hpa.max_replicas} is {counted(needed, 'more pod')}; there is room for {room}"
             yield Hit(hpa, message, {"max_replicas": hpa.max_replicas, "needed": needed, "room": room})
 
 

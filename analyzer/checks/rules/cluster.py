@@ -51,7 +51,7 @@ def _losses(snapshot: Snapshot, key: Callable[[Node], str | None]) -> dict[str, 
     for share in _shares(snapshot):
         free[share.taints].update(share.free)
         groups[key(share.node)].append(share)
-    losses = {}
+    losses: dict[str, tuple[str, int, int]] = {}
     for name, lost in groups.items():
         for taints in sorted({share.taints for share in lost}, key=lambda each: sorted(map(str, each))):
             # Pods from a tainted node tolerate its taints, and are taken to tolerate no others.
@@ -70,7 +70,8 @@ def _losses(snapshot: Snapshot, key: Callable[[Node], str | None]) -> dict[str, 
 def _worst_loss(losses: Mapping[str, tuple[str, int, int]], noun: str, drain: Callable[[str], str]) -> Hits:
     if losses:
         (name, (resource, need, room)), others = next(iter(losses.items())), list(losses)[1:]
-        message = f"without {noun} {name}, {amount_of(resource, need)} must move, and the rest has {amount(resource, room)} free"
+        message = f"without {noun} {name}, {amount_of(resource, need)} must move"
+        message += f", and the nodes that could take it have {amount(resource, room)} free"
         message += f"; likewise {listing(others, 3)}" if others else ""
         command = f"kubesnap whatif --drain {quote(drain(name))}"
         yield Hit(CLUSTER, message, {"needed": need, "free": room, f"{noun}s": len(losses)}, command=command)

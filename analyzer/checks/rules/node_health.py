@@ -24,7 +24,7 @@ def lasting(snapshot: Snapshot, since: datetime | None) -> str:
     "node-not-ready",
     Severity.ERROR,
     needs=("Node",),
-    advice="Look at the machine and its kubelet. If it will not come back, delete the node so that its pods are released.",
+    advice="Look at the machine and its kubelet. If it will not come back, delete the node to release its pods.",
     command=DESCRIBE,
 )
 def node_not_ready(snapshot: Snapshot, _: Thresholds) -> Hits:

@@ -21,6 +21,8 @@ def _above(
         for resource in resources:
             figures: ResourceFigures = node_tallies(snapshot)[node.name].figures(resource)
             used, room = getattr(figures, side), figures.allocatable
+            if used is None and side == "usage" and node.ready is False:
+                continue  # a node that does not answer has no metrics, and has a finding of its own
             if used is None or room is None:
                 yield Unknown(f"the {side} or the allocatable {resource} of a node is unknown")
             elif room > 0 and is_over(used, room):

@@ -95,7 +95,7 @@ class Pod(ApiObject, frozen=True, kw_only=True):
             if each.resources is not None
         ]
         infeasible = bool(granted) and any(
-            [c.reason == "Infeasible" and c.type == "PodResizePending" for c in status.conditions]
+            c.reason == "Infeasible" and c.type == "PodResizePending" for c in status.conditions
         )
         sizes = PodSpec(spec.containers, spec.init_containers, spec.overhead, spec.resources)
         return pool.get(_make_shape, sizes, granted, infeasible)
