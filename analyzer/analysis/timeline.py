@@ -115,13 +115,15 @@ def _moments(snapshot: Snapshot) -> Iterator[_Moment]:
 
 def _of_node(node: Node) -> Iterator[_Moment]:
     if node.created:
-        yield _Moment(node.created, "node", node.ref, node.ref, "Created", "joined the cluster")
+        yield _Moment(node.created, "node", node.ref, node.ref, "NodeCreated", "joined the cluster")
     for condition in node.conditions:
         time = condition.last_transition_time
         is_bad = condition.status != ("True" if condition.type == "Ready" else "False")
         # A new node sets all its conditions, which tells nothing more than that it joined.
         is_routine = time and node.created and not is_bad and (time - node.created).total_seconds() < _BURST_SECONDS
-        if time and not is_routine:
+        # When a kubelet falls silent, all its conditions turn Unknown with Ready.
+        is_echo = condition.status == "Unknown" and condition.type != "Ready" and node.ready is False
+        if time and not is_routine and not is_echo:
             message = ": ".join(filter(None, (condition.reason, condition.message)))
             yield _Moment(time, "node", node.ref, node.ref, f"{condition.type}={condition.status}", message, is_bad)
 
@@ -129,11 +131,11 @@ def _of_node(node: Node) -> Iterator[_Moment]:
 def _of_pod(pod: Pod, owner: Ref) -> Iterator[_Moment]:
     ref = pod.ref
     if pod.created:
-        yield _Moment(pod.created, "pod", ref, owner, "Created", _images(pod))
+        yield _Moment(pod.created, "pod", ref, owner, "PodCreated", _images(pod))
     if pod.deleted:
         # The timestamp is the end of the grace period, not the moment of the deletion.
         grace = timedelta(seconds=min(max(pod.grace_seconds or 0, 0), 10**7) if pod.deleted.year > 1 else 0)
-        yield _Moment(pod.deleted - grace, "pod", ref, owner, "Deleted", "deletion was asked for")
+        yield _Moment(pod.deleted - grace, "pod", ref, owner, "PodDeleted", "told to stop")
     for condition in pod.conditions:
         unschedulable = condition.type == "PodScheduled" and condition.reason == "Unschedulable"
         if condition.last_transition_time and (

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from shlex import quote
 
 from analyzer.checks.finding import CheckResult, Finding, Findings, by_workload, fails
 from analyzer.document import Badge, Block, Bullets, Document, Entries, Entry, Fact, Headline, Link, Note, Section, Tone
@@ -56,6 +57,10 @@ def headline(result: Findings, facts: Sequence[Fact]) -> Headline:
 
 def findings_section(result: Findings, detailed: bool, every: bool = False) -> Iterator[Section]:
     blocks = list(entries(result.findings, detailed, every)) or [Note("No findings.")]
+    if result.findings:
+        inputs = result.snapshot.inputs
+        given = quote(inputs[0]) if len(inputs) == 1 and inputs != ["<stdin>"] else "PATH"
+        blocks.append(Note(f"To run one of these commands, add -f {given}"))
     if result.ignored:
         reasons = Counter((each.finding.rule, each.reason) for each in result.ignored)
         blocks.append(Note("Ignored by the configuration:"))

@@ -34,6 +34,7 @@ def timeline_blocks(entries: Sequence[Entry], most: int) -> list[Block]:
 def _detail(entry: Entry) -> str:
     seconds = (entry.last_time - entry.time).total_seconds()
     repeats = [counted(len(entry.objects), "pod")] if len(entry.objects) > 1 else []
+    repeats += entry.objects if len(entry.objects) == 1 and entry.objects != [entry.name] else []
     repeats += [f"x{entry.count}"] * (entry.count > len(entry.objects))
     repeats += [f"over {duration(seconds)}"] * (bool(repeats) and seconds >= 1)
     return f"{entry.message} ({' '.join(repeats)})" if repeats else entry.message

@@ -52,7 +52,7 @@ def _headline(result: WhatIf) -> Headline:
     facts = [Fact("Changes", listing(result.changes, 6) or "none that alters anything")]
     for need in result.nodes_needed:
         text = (
-            f"{counted(need.more, 'more node')} like {need.like} ({need.total} in all)"
+            f"{counted(need.more, 'more node')} like {need.like}, {need.total} in all"
             if need.more
             else f"no node like {need.like} helps"
         )

@@ -141,7 +141,7 @@ def pod_config_error(snapshot: Snapshot, _: Thresholds) -> Hits:
     "pod-unschedulable",
     Severity.ERROR,
     needs=("Pod",),
-    advice="Make room for it or relax what it asks; `why pod` names the nearest node and the smallest change.",
+    advice="Make room, or relax what it asks. The command names the nearest node and the smallest change.",
     command=WHY,
 )
 def pod_unschedulable(snapshot: Snapshot, _: Thresholds) -> Hits:

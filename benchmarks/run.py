@@ -1,0 +1,168 @@
+"""Measure kubesnap and its peers in one run, check the answers, and print Markdown tables."""
+
+import argparse
+import json
+import os
+import platform
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from benchmarks.inputs import Inputs
+from benchmarks.measure import Cost, measure
+
+ROOT = Path(__file__).parent.parent
+KUBESNAP = [sys.executable, "-m", "analyzer"]
+PYYAML = "import sys, yaml; yaml.load(open(sys.argv[1], 'rb'), yaml.CSafeLoader)"
+GUNZIP = "import gzip, sys\nwith gzip.open(sys.argv[1]) as f:\n while f.read(1 << 20): pass"
+ZONE = "topology.kubernetes.io/zone=region-1a"
+
+
+class Benchmark:
+    def __init__(self, folder: Path, runs: int) -> None:
+        self.inputs, self.runs, self.output = Inputs(folder), runs, folder / "output"
+
+    def kubesnap(self, *arguments: str | Path, runs: int = 0, totals_of: Path | None = None) -> Cost:
+        codes = (0, 1) if arguments[0] in ("check", "whatif") else (0,)
+        cost = measure([*KUBESNAP, *map(str, arguments)], self.output, runs or self.runs, codes)
+        if totals_of:
+            self.verify(totals_of)
+        return cost
+
+    def verify(self, dump: Path) -> None:
+        """The last output, against the totals that the generator worked out on its own."""
+        wanted, answer = json.loads(Path(f"{dump}.totals.json").read_text()), json.loads(self.output.read_bytes())
+        got = {
+            node["name"]: {f"{r}_{s}": node["resources"][r][s] for r in ("cpu", "memory") for s in ("requests", "limits")}
+            | {"pods": node["pods"]}
+            for node in answer.get("nodes") or answer["groups"]
+        }
+        if got != wanted or answer["problems"]:
+            raise SystemExit(f"{dump}: the answer is wrong")
+
+    def peers(self) -> None:
+        dump = self.inputs.dump(10_000)
+        heading("10,000 pods against the peers", "kubectl's CPU time over this", "target")
+        peers = {
+            "kubectl label --local": ["kubectl", "label", "--local", "-f", str(dump), "x=y", "-o", "name"],
+            "yq": ["yq", ".items | length", str(dump)],
+            "PyYAML's C loader": [sys.executable, "-c", PYYAML, str(dump)],
+        }
+        costs = {name: measure(command, self.output) for name, command in peers.items() if shutil.which(command[0])}
+        costs["validate"] = self.kubesnap("validate", dump, "-o", "json")
+        if json.loads(self.output.read_bytes())["counts"]["pods"] != 10_000:
+            raise SystemExit(f"{dump}: validate has miscounted")
+        costs["report -o json"] = self.kubesnap("report", dump, "-o", "json", totals_of=dump)
+        kubectl = costs.get("kubectl label --local")
+        for name, cost in costs.items():
+            row(name, cost, kubectl and kubectl.cpu / cost.cpu, {"validate": "15", "report -o json": "8"}.get(name, ""))
+        for name in peers.keys() - costs.keys():
+            print(f"| {name} | not on PATH |")
+
+    def commands(self, pods: int, runs: int = 0) -> None:
+        dump, other = self.inputs.dump(pods), self.inputs.dump(pods, seed=2)
+        heading(f"Every command at {pods:,} pods", "CPU time over report's", "target")
+        report = self.kubesnap("report", dump, "-o", "json", runs=runs, totals_of=dump)
+        row("report -o json", report, 1, "")
+        with dump.open() as file:
+            pod = next(match[1] for line in file if (match := re.match(r"    name: (kube-proxy-\w+)", line)))
+        tight = "1.5" if pods == 10_000 else "3"
+        for target, *arguments in (
+            ("3", "check"),
+            (tight, "capacity", "--by", "workload"),
+            ("3", "utilization"),
+            (tight, "describe", "pod", pod, "-n", "kube-system"),
+            ("3", "describe", "nodes"),
+            (tight, "get", "pods", "-A"),
+            ("3", "why", "pod", "-A"),
+            ("3", "why", "hpa", "-A"),
+            ("3", "whatif", "--drain", ZONE),
+            ("3", "whatif", "--hpa-max"),
+            ("3", "timeline"),
+            ("3", "get", "pods", "-A", "-o", "json"),
+            ("3", "get", "pods", "-A", "-o", "yaml"),
+            ("3", "describe", "pods", "-A"),
+        ):
+            cost = self.kubesnap(*arguments, "-f", dump, runs=runs)
+            row(" ".join(arguments).replace(ZONE, "ZONE").replace(pod, "NAME"), cost, cost.cpu / report.cpu, target)
+        cost = self.kubesnap("diff", dump, other, runs=runs)
+        row("diff, with another cluster", cost, cost.cpu / report.cpu, "6")
+
+    def forms(self, pods: int, runs: int = 0) -> None:
+        plain = self.inputs.dump(pods)
+        heading(f"report -o json on other forms, at {pods:,} pods", "CPU time a byte, over plain's", "target")
+        dumps = {"plain": plain} | {flag: self.inputs.dump(pods, flag) for flag in ("--unique", "--managed-fields", "--json")}
+        saved = {form: self.inputs.saved(plain, form) for form in ("crlf", "indented", "gz", "must-gather")}
+        rate = 0.0
+        for name, path in (dumps | saved).items():
+            cost = self.kubesnap("report", path, "-o", "json", runs=runs, totals_of=dumps.get(name, plain))
+            files = [plain] if name == "gz" else [each for each in (path, *path.rglob("*")) if each.is_file()]
+            size = sum(each.stat().st_size for each in files)
+            rate = rate or cost.cpu / size
+            row(f"{name} ({size / 1e6:,.0f} MB)", cost, cost.cpu / size / rate, "" if name == "plain" else "2")
+
+    def logs(self) -> None:
+        plain = self.inputs.dump(10_000)
+        heading("A bundle whose logs are ten times its objects", "CPU time over the allowance", "target")
+        alone = self.kubesnap("report", self.inputs.saved(plain, "tgz"), "-o", "json", totals_of=plain)
+        bundle = self.inputs.saved(plain, "logs.tgz")
+        unpacking = measure([sys.executable, "-c", GUNZIP, str(bundle)], self.output, self.runs)
+        whole = self.kubesnap("report", bundle, "-o", "json", totals_of=plain)
+        row("the objects alone", alone, None, "")
+        row("decompressing the bundle", unpacking, None, "")
+        row("the bundle", whole, whole.cpu / (unpacking.cpu + 1.2 * alone.cpu), "1")
+
+    def scale(self) -> None:
+        heading("report -o html at full size", "wall over CPU time", "target")
+        costs = {}
+        for pods in (15_000, 150_000):
+            costs[pods] = cost = self.kubesnap("report", self.inputs.dump(pods), "-o", "html", runs=min(self.runs, 2))
+            page = self.output.stat().st_size / 1e6
+            row(f"{pods:,} pods (a page of {page:.1f} MB)", cost, cost.wall / cost.cpu, "0.8" * (pods > 15_000))
+        small, large = costs.values()
+        print(f"\nTen times the pods take {large.cpu / small.cpu:.1f} times the CPU time", end=" ")
+        print(f"and {large.wall / small.wall:.1f} times the wall time (target: 12).")
+
+    def start(self) -> None:
+        heading("Start-up", "seconds more than Python's", "target")
+        python = measure([sys.executable, "-c", "pass"], self.output, 10)
+        describe = self.kubesnap("describe", "node", "general-b1", "-f", ROOT / "fixtures/incident.yaml", runs=10)
+        row("python -c pass", python, None, "")
+        row("describe node, on a fixture", describe, describe.wall - python.wall, "0.3")
+
+
+def heading(title: str, *columns: str) -> None:
+    print(f"\n### {title}\n\n| | CPU s | wall s | MiB | {' | '.join(columns)} |\n|---|--:|--:|--:|--:|--:|", flush=True)
+
+
+def row(name: str, cost: Cost, ratio: float | None, target: str) -> None:
+    memory, shown = f"{cost.mib:,.0f}" if cost.mib else "", f"{ratio:.2f}" if ratio else ""
+    print(f"| {name} | {cost.cpu:.2f} | {cost.wall:.2f} | {memory} | {shown} | {target} |", flush=True)
+
+
+def main() -> None:
+    parts = {
+        "start": Benchmark.start,
+        "peers": Benchmark.peers,
+        "commands": lambda benchmark: benchmark.commands(10_000),
+        "forms": lambda benchmark: benchmark.forms(10_000),
+        "logs": Benchmark.logs,
+        "scale": Benchmark.scale,
+        "large-commands": lambda benchmark: benchmark.commands(150_000, runs=1),
+        "large-forms": lambda benchmark: benchmark.forms(150_000, runs=1),
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; by default all")
+    parser.add_argument("--folder", type=Path, default=ROOT / "out/benchmark", help="for the inputs: 14 GB in all")
+    parser.add_argument("--runs", type=int, default=3, help="of each short command; the best counts")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - parts.keys():
+        parser.error(f"no such part: {', '.join(unknown)}")
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores.")
+    for name in options.parts or parts:
+        parts[name](Benchmark(options.folder, options.runs))
+
+
+if __name__ == "__main__":
+    main()
