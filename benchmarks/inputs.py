@@ -21,7 +21,9 @@ class Inputs:
         path = self.folder / f"{pods}{''.join(flags)}-{seed}.{'json' if '--json' in flags else 'yaml'}"
         if not Path(f"{path}.totals.json").exists():
             sizes = ["--nodes", str(pods // 30), "--pods", str(pods), "--seed", str(seed)]
-            subprocess.run([sys.executable, Path(__file__).with_name("make_cluster.py"), path, *sizes, *flags], check=True)
+            subprocess.run(
+                [sys.executable, Path(__file__).with_name("make_cluster.py"), path, *sizes, *flags], check=True
+            )
         return path
 
     def saved(self, plain: Path, form: str) -> Path:
@@ -60,14 +62,18 @@ def _gzip(plain: Path, path: Path) -> None:
 def _must_gather_files(plain: Path):
     """Each pod twice, as must-gather has it: in its namespace's list, and in a file of its own."""
     lists = defaultdict(list)
-    for item in re.split(rb"(?m)^(?=- )", plain.read_bytes().partition(b"items:\n")[2].rpartition(b"kind: List")[0])[1:]:
+    for item in re.split(rb"(?m)^(?=- )", plain.read_bytes().partition(b"items:\n")[2].rpartition(b"kind: List")[0])[
+        1:
+    ]:
         kind, name = (re.search(pattern, item)[1].decode() for pattern in (rb"\n  kind: (\w+)", rb"\n    name: (\S+)"))
         single = b"---\n" + item[2:].replace(b"\n  ", b"\n")
         if kind == "Node":
             yield f"cluster-scoped-resources/core/nodes/{name}.yaml", single
             continue
         folder = "namespaces/" + re.search(rb"\n    namespace: (\S+)", item)[1].decode()
-        lists[f"{folder}/core/pods.yaml" if kind == "Pod" else f"{folder}/autoscaling/horizontalpodautoscalers.yaml"].append(item)
+        lists[
+            f"{folder}/core/pods.yaml" if kind == "Pod" else f"{folder}/autoscaling/horizontalpodautoscalers.yaml"
+        ].append(item)
         if kind == "Pod":
             yield f"{folder}/pods/{name}/{name}.yaml", single
     for name, items in lists.items():

@@ -34,7 +34,9 @@ class Benchmark:
         """The last output, against the totals that the generator worked out on its own."""
         wanted, answer = json.loads(Path(f"{dump}.totals.json").read_text()), json.loads(self.output.read_bytes())
         got = {
-            node["name"]: {f"{r}_{s}": node["resources"][r][s] for r in ("cpu", "memory") for s in ("requests", "limits")}
+            node["name"]: {
+                f"{r}_{s}": node["resources"][r][s] for r in ("cpu", "memory") for s in ("requests", "limits")
+            }
             | {"pods": node["pods"]}
             for node in answer.get("nodes") or answer["groups"]
         }
@@ -92,7 +94,9 @@ class Benchmark:
     def forms(self, pods: int, runs: int = 0) -> None:
         plain = self.inputs.dump(pods)
         heading(f"report -o json on other forms, at {pods:,} pods", "CPU time a byte, over plain's", "target")
-        dumps = {"plain": plain} | {flag: self.inputs.dump(pods, flag) for flag in ("--unique", "--managed-fields", "--json")}
+        dumps = {"plain": plain} | {
+            flag: self.inputs.dump(pods, flag) for flag in ("--unique", "--managed-fields", "--json")
+        }
         saved = {form: self.inputs.saved(plain, form) for form in ("crlf", "indented", "gz", "must-gather")}
         rate = 0.0
         for name, path in (dumps | saved).items():

@@ -47,7 +47,9 @@ APPS = [
     App("kube-system", "coredns", "Deployment", "1.12.1", ("100m", "70Mi"), (None, "170Mi"), (9, 28), "a1 c1"),
     App("kube-system", "metrics-server", "Deployment", "0.8.0", ("100m", "200Mi"), (None, "400Mi"), (8, 45), "a2"),
     App("shop", "storefront", "Deployment", "5.12.0", ("250m", "512Mi"), ("1", "1Gi"), (130, 340), "a1 b1 c1"),
-    App("shop", "checkout", "Deployment", "3.8.1", ("1100m", "1Gi"), ("2", "1536Mi"), (594, 720), "a2 b1 c1", "general"),
+    App(
+        "shop", "checkout", "Deployment", "3.8.1", ("1100m", "1Gi"), ("2", "1536Mi"), (594, 720), "a2 b1 c1", "general"
+    ),
     App("shop", "cart", "Deployment", "2.1.7", ("200m", "256Mi"), ("500m", "512Mi"), (60, 150), "a1 b1"),
     App("shop", "orders-db", "StatefulSet", "16.4", ("1", "8Gi"), ("2", "8Gi"), (420, 5600), "mb mc", "memory"),
     App("search", "query", "Deployment", "2.3.5", ("500m", "2Gi"), ("1", "3Gi"), (210, 1500), "a1 a2"),

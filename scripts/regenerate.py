@@ -1,26 +1,22 @@
-"""Write the files that are made from the code: schemas, the rule reference, fixtures and their reports.
-
-Run `make generated` after changing any of them; a test fails while one is out of date.
-"""
+"""Write the files that are made from the code. A test fails while one of them is out of date."""
 
 import contextlib
-import io
 import json
-import os
 import re
-import sys
+import shlex
 from pathlib import Path
-from unittest import mock
 
 import msgspec
 
+import analyzer
+from analyzer.checks.config import Config
+from analyzer.loading.objects.registry import API_TYPES
+from analyzer.render.markdown import render_markdown
+from analyzer.views.explain import rule_reference
+from scripts import make_fixtures
+from scripts.inprocess import kubesnap
+
 ROOT = Path(__file__).parent.parent
-sys.path.insert(0, str(ROOT))
-
-import analyzer  # noqa: E402
-from analyzer.checks.config import Config  # noqa: E402
-from analyzer.loading.objects.registry import API_TYPES  # noqa: E402
-
 RESULTS = {
     "report": analyzer.Report,
     "check": analyzer.CheckResult,
@@ -33,9 +29,10 @@ RESULTS = {
     "diff": analyzer.Diff,
     "timeline": analyzer.Timeline,
 }
+_EXAMPLE = re.compile(r"```console\n\$ kubesnap (.*?)(?: \| head -(\d+))?\n.*?```\n", re.DOTALL)
 
 
-def schema(type_, is_result=False):
+def _schema(type_, is_result=False):
     body = {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(type_)}
     for definition in body["$defs"].values():
         for field in definition.get("properties", {}).values():
@@ -47,14 +44,29 @@ def schema(type_, is_result=False):
     return json.dumps(body, indent=1) + "\n"
 
 
-def schemas():
+def _with_output(example):
+    output = kubesnap(*shlex.split(example[1]), COLUMNS="100").out.splitlines(keepends=True)
+    head = f" | head -{example[2]}" if example[2] else ""
+    return f"```console\n$ kubesnap {example[1]}{head}\n{''.join(output[: example[2] and int(example[2])])}```\n"
+
+
+def generated():
+    """Each file's path and text. Later ones are made from earlier ones, as they are on disk."""
     for name, type_ in {**API_TYPES, "config": Config}.items():
-        yield f"analyzer/loading/schemas/{name.lower()}.json", schema(type_)
+        yield f"analyzer/loading/schemas/{name.lower()}.json", _schema(type_)
     for name, type_ in RESULTS.items():
-        yield f"analyzer/render/schemas/{name}.json", schema(type_, is_result=True)
+        yield f"analyzer/render/schemas/{name}.json", _schema(type_, is_result=True)
+    yield "docs/rules.md", render_markdown(rule_reference())
+    for name, make in (("healthy", make_fixtures.healthy), ("incident", make_fixtures.incident)):
+        yield f"fixtures/{name}.yaml", make()
+        for format_, extension in (("text", "txt"), ("markdown", "md"), ("html", "html"), ("json", "json")):
+            yield f"reports/{name}.{extension}", kubesnap("report", f"fixtures/{name}.yaml", "-o", format_).out
+    for page in ("README.md", "docs/incident.md"):
+        yield page, _EXAMPLE.sub(_with_output, Path(page).read_text(encoding="utf-8"))
 
 
 if __name__ == "__main__":
-    for name, text in schemas():
-        (ROOT / name).parent.mkdir(exist_ok=True)
-        (ROOT / name).write_bytes(text.encode())
+    with contextlib.chdir(ROOT):
+        for path, text in generated():
+            Path(path).parent.mkdir(exist_ok=True)
+            Path(path).write_bytes(text.encode())

@@ -38,7 +38,9 @@ def table_lines(table: Table, terminal: Terminal) -> Iterator[str]:
     yield from layout.header() if layout else ()
     for row, each in zip(rows, texts, strict=True):
         yield from (terminal.styled(line, BOLD) for line in terminal.wrap(each[0]) if line)
-        yield from _paragraph([(table.columns[i].title, each[i]) for i in used[1:] if each[i] and i not in aligned], terminal)
+        yield from _paragraph(
+            [(table.columns[i].title, each[i]) for i in used[1:] if each[i] and i not in aligned], terminal
+        )
         yield from layout.lines(row, each) if layout else ()
 
 

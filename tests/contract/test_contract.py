@@ -1,0 +1,58 @@
+"""What was released is kept for good. Add to the files here; never change or remove what they have."""
+
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+import analyzer
+from tests.contract.surface import result_schema, surface
+from tests.support import HEALTHY, INCIDENT, dump, hpa, kubesnap, node, pod
+
+HERE = Path(__file__).parent
+COMMANDS = {
+    "report": ["report"],
+    "check": ["check"],
+    "validate": ["validate"],
+    "capacity": ["capacity", "--by", "pool,workload"],
+    "utilization": ["utilization"],
+    "why-pod": ["why", "pod"],
+    "why-hpa": ["why", "hpa"],
+    "whatif": ["whatif", "--drain", "kubernetes.io/hostname", "--add-node", "kubernetes.io/hostname=1"],
+    "diff": ["diff", "--before", HEALTHY],
+    "timeline": ["timeline"],
+}
+
+
+def test_commands_flags_rules_library_and_json_fields():
+    promised, offered = set((HERE / "surface.txt").read_text().splitlines()), set(surface())
+    assert promised - offered == set(), "this breaks programs that were written against a release"
+    assert offered - promised == set(), "add these lines to surface.txt"
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_json_follows_its_schema(name):
+    for path in (INCIDENT, dump(node(), pod(memory="***HIDDEN***"), pod("q", cpu="x"), hpa() | {"status": {}})):
+        result = kubesnap(*COMMANDS[name], "-f", path, "-o", "json").json
+        jsonschema.validate(result, result_schema(name))
+        assert result["schema_version"] == 1
+
+
+def test_a_stored_configuration_opens_whole():
+    config = analyzer.load_config(HERE / "config-v1.yaml")
+    result = analyzer.check(analyzer.load(INCIDENT), config)
+    assert (config.thresholds.requests_percent, config.thresholds.imbalance_points) == (85, 60)
+    assert [each.reason for each in result.ignored] == ["Lost nodes are cleaned up by the operator."] * 3
+    assert {each.rule: each.severity for each in result.findings}["hpa-at-max-replicas"] == "error"
+    assert "node-requests-high" in {each.rule for each in result.findings}
+
+
+def test_a_stored_baseline_still_knows_its_findings():
+    stored = HERE / "baseline-v1.json"
+    assert [
+        kubesnap("check", INCIDENT, "--fail-on", "warning", *more).code for more in ((), ("--baseline", stored))
+    ] == [1, 0]
+
+
+def test_the_library_gives_what_the_command_prints():
+    assert analyzer.to_json(analyzer.report(analyzer.load(INCIDENT))) == kubesnap("report", INCIDENT, "-o", "json").out
