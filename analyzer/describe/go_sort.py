@@ -101,7 +101,7 @@ class _Sorter:
 
     def _shuffle(self, low: int, high: int) -> None:
         size = state = high - low
-        for offset in (-2, -1, 0):
+        for offset in (-1, 0, 1):
             state ^= state << 13 & _WORD
             state ^= state >> 7
             state ^= state << 17 & _WORD

@@ -1,6 +1,7 @@
 """What the loader is asked to keep, and what it found in one file."""
 
-from analyzer.loading.objects.common import AnyMetadata
+from analyzer.loading.objects.common import AnyMetadata, ApiObject
+from analyzer.loading.objects.registry import is_read
 from analyzer.model.base import Object, Value
 from analyzer.model.errors import Problem
 from analyzer.model.selector import Selector
@@ -24,6 +25,11 @@ class Keep(Value, frozen=True):
             and metadata.name.startswith(self.prefixes)
             and self.selector.matches(metadata.labels)
         )
+
+    def is_routine(self, decoded: ApiObject) -> bool:
+        """Whether the decoded fields are all that is needed of the object."""
+        kind = type(decoded).__name__
+        return is_read(kind, decoded.api_version) and not self.wants(kind, decoded.metadata)
 
 
 class Gap(Value, frozen=True):

@@ -22,7 +22,7 @@ def judge(
     snapshot: Snapshot, sources: Sequence[tuple[Source, Sequence[Gap]]], assume_complete: Collection[str]
 ) -> dict[str, Coverage]:
     """One source that is complete makes a kind complete, unless the objects say otherwise."""
-    views = [_View(source, gaps) for source, gaps in sources]
+    views = [_View(source, gaps, "Pod" in assume_complete) for source, gaps in sources]
     known = set(snapshot.index(Namespace)).union(*(view.all_namespaces() for view in views))
     evidence = _evidence(snapshot, views)
     coverage = {}
@@ -55,8 +55,9 @@ def layout_of(source: Source) -> Layout | None:
 class _View:
     """What one source has of each kind."""
 
-    def __init__(self, source: Source, failures: Iterable[Gap]) -> None:
+    def __init__(self, source: Source, failures: Iterable[Gap], has_all_pods: bool) -> None:
         self._source = source
+        self._has_all_pods = has_all_pods
         self.gaps = list(failures)
         self.listed: dict[str, set[str]] = defaultdict(set)
         self._seen: dict[str, set[str]] = defaultdict(set)
@@ -96,7 +97,8 @@ class _View:
             failed = {gap.namespace for gap in self.gaps}
             if missing := (named | self.all_namespaces()) - self.listed.get(kind, set()) - failed:
                 yield f"not collected from {listing(sorted(missing))}"
-        yield from self._only_some_namespaces()
+        # These are told from the pods, and hold for every kind that the same command collected.
+        yield from () if self._has_all_pods else self._only_some_namespaces()
 
     def _only_some_namespaces(self) -> Iterator[str]:
         source, pods = self._source, self.listed.get("Pod", set())

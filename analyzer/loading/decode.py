@@ -27,6 +27,7 @@ _RAW_LIST = msgspec.json.Decoder(list[msgspec.Raw] | None)
 _HEADER = msgspec.json.Decoder(Header)
 _MOST_LISTS_IN_LISTS = 8
 _MOST_FAULTS = 20
+_MOST_STRAYS_TOLD = 5
 _NOT_PARSED = object()
 
 
@@ -73,13 +74,9 @@ class Decoder:
             decoded = MANY.decode(json) if json else []
         except DECODE_ERRORS:
             decoded = []
-        lines, kinds = run.item_lines(), [type(each).__name__ for each in decoded]
-        if len(decoded) == len(lines) and all(
-            is_read(kind, each.api_version) and not self._keep.wants(kind, each.metadata)
-            for kind, each in zip(kinds, decoded, strict=True)
-        ):
+        if len(decoded) == len(run) and all(map(self._keep.is_routine, decoded)):
             for index, each in enumerate(decoded):
-                self._convert(each, lines[index], None)
+                self._convert(each, run.lines[index], None)
                 if self._context.warnings:
                     self._report_warnings(run.items()[index], self.objects[-1].ref)
             return
@@ -98,6 +95,10 @@ class Decoder:
             except DECODE_ERRORS:
                 pass
         self._read_with_care(chunk, json)
+
+    def finish(self) -> None:
+        if self.strays > _MOST_STRAYS_TOLD:
+            self.lose(None, f"{self.strays - _MOST_STRAYS_TOLD:,} more entries cannot be read as Kubernetes objects")
 
     def lose(self, line: int | None, cause: str) -> None:
         self.problems.append(Problem(severity=Severity.ERROR, file=self._context.file, line=line, message=cause))
@@ -248,7 +249,8 @@ class Decoder:
         self.strays += 1
         if self.strays > limits.STRAY_VALUES:
             raise GiveUpError(f"more than the limit of {limits.STRAY_VALUES:,} entries are not Kubernetes objects")
-        self.lose(line or chunk.line, cause)
+        if self.strays <= _MOST_STRAYS_TOLD:
+            self.lose(line or chunk.line, cause)
 
     def _drop(self, chunk: Chunk, ref: Ref, faults: Sequence[tuple[Sequence[str | int], str]]) -> None:
         for path, message in faults[:_MOST_FAULTS]:
@@ -277,7 +279,7 @@ def field_name(path: Sequence[str | int]) -> str:
 def _item_to_json(chunk: Chunk) -> Json | None:
     if not chunk.is_item:
         return fast_yaml.to_json(chunk.text)
-    parts = _parts(fast_yaml.run_to_json(Run(chunk.text, chunk.line, chunk.text.index(b"-"))))
+    parts = _parts(fast_yaml.run_to_json(Run.at(chunk.line, chunk.text, chunk.text.index(b"-"))))
     return parts[0] if len(parts) == 1 else None
 
 

@@ -40,7 +40,8 @@ class ExactYaml:
             values = [self._value(event, events, 0) for event in events if isinstance(event, yaml.NodeEvent)]
         except yaml.MarkedYAMLError as error:
             cause = ", ".join(filter(None, (error.context, error.problem)))
-            raise YamlError(f"invalid YAML: {cause}", error.problem_mark.line if error.problem_mark else 0) from None
+            cause = f"the YAML is {limits.TOO_DEEP}" if "nesting depth" in cause else f"invalid YAML: {cause}"
+            raise YamlError(cause, error.problem_mark.line if error.problem_mark else 0) from None
         except (yaml.YAMLError, ValueError):
             raise YamlError("invalid YAML: it holds a control character or a broken escape") from None
         if is_item:

@@ -25,8 +25,7 @@ _MOST_GROWTH = 64
 
 def run_to_json(run: Run) -> bytes | None:
     # Damage that joins two items leaves valid YAML, in which the second object hides the first.
-    margin = b"\n" + b" " * run.indent
-    if run.text.count(margin + b"  metadata:") > run.text.count(margin + b"-") + 1:
+    if run.text.count(b"\n" + b" " * run.indent + b"  metadata:") > len(run):
         return None
     return to_json(run.text)
 

@@ -87,6 +87,7 @@ class FileReader:
             decoder.end_list(ListEnd())
         except GiveUpError as error:
             decoder.lose(None, str(error))
+        decoder.finish()
         return remarks
 
 
@@ -109,7 +110,9 @@ def _note_failure(remark: Remark, decoder: Decoder, place: Place) -> None:
 def _explain_nothing(decoder: Decoder, head: bytes, remarks: list[str], damage: str | None) -> None:
     """One clear message for a file that gave no object, unless there is a better one already."""
     errors = [problem for problem in decoder.problems if problem.severity is Severity.ERROR]
-    if errors and (_KUBERNETES.search(head) or damage or any("limit" in error.message for error in errors)):
+    if errors and (
+        _KUBERNETES.search(head) or damage or any(error.object or "limit" in error.message for error in errors)
+    ):
         return
     if not head.strip():
         cause = "the file is empty"

@@ -123,7 +123,11 @@ LAYOUTS = (
     ),
     Layout(
         name="OpenShift must-gather",
-        markers=("cluster-scoped-resources/", "namespaces/ + timestamp$", r"namespaces/*/core/pods(\.yaml$|/)"),
+        markers=(
+            r"cluster-scoped-resources/.*\.yaml$",
+            "namespaces/ + timestamp$",
+            r"namespaces/*/core/pods(\.yaml$|/)",
+        ),
         objects=(
             r"namespaces/{ns}/(?=pods/){kind}/*/*\.yaml",
             r"namespaces/{ns}/(?!pods/)*/{kind}(/*)?\.yaml",

@@ -46,7 +46,7 @@ def merge(sources: Sequence[Source], now: datetime | None, assume_complete: Coll
         captured_at=captured_at,
         captured_from=captured_from,
         now=now or captured_at,
-        problems=tuple(sorted(dict.fromkeys(problems), key=lambda problem: problem.severity.rank)),
+        problems=tuple(sorted(problems, key=lambda problem: problem.severity.rank)),
         skipped=dict(sorted(skipped.items())),
     )
     judged = [(source, [gap for gap, _ in each]) for source, each in zip(sources, failures, strict=True)]

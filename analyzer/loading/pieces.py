@@ -1,5 +1,7 @@
 """What a file is cut into, before any of it is parsed."""
 
+from itertools import accumulate
+
 from analyzer.model.base import Value
 
 
@@ -17,24 +19,26 @@ class Run(Value, frozen=True):
     """Several YAML list items in a row: parsing them together is what makes loading fast."""
 
     text: bytes
-    line: int
     indent: int
+    lines: list[int]
+    """Where each item starts, and last of all the line after them."""
 
-    def item_lines(self) -> list[int]:
-        lines, line = [], self.line
-        for text in self.text.split(self._marker):
-            lines.append(line)
-            line += text.count(b"\n") + 1
-        return lines
+    @classmethod
+    def at(cls, line: int, text: bytes, indent: int) -> "Run":
+        sizes = [item.count(b"\n") + 1 for item in text[:-1].split(item_marker(indent))]
+        return cls(text, indent, list(accumulate(sizes, initial=line)))
+
+    def __len__(self) -> int:
+        return len(self.lines) - 1
 
     def items(self) -> list[Chunk]:
-        texts = self.text[self.indent + 1 :].removesuffix(b"\n").split(self._marker)
-        starts = zip(texts, self.item_lines(), strict=True)
-        return [Chunk(self._marker[1:] + text + b"\n", line, is_item=True) for text, line in starts]
+        marker = item_marker(self.indent)
+        starts = zip(self.text[self.indent + 1 : -1].split(marker), self.lines, strict=False)
+        return [Chunk(marker[1:] + text + b"\n", line, is_item=True) for text, line in starts]
 
-    @property
-    def _marker(self) -> bytes:
-        return b"\n" + b" " * self.indent + b"-"
+
+def item_marker(indent: int) -> bytes:
+    return b"\n" + b" " * indent + b"-"
 
 
 class ListStart(Value, frozen=True):

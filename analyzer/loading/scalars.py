@@ -15,7 +15,7 @@ _WORDS = {
     **dict.fromkeys(("Null", "NULL")),
 }
 _DOUBTFUL = re.compile("|".join((*_WORDS, _OTHER_NUMBER)))
-MAY_HOLD_DOUBTFUL = re.compile(f" (?:{_DOUBTFUL.pattern})(?:[\\n,\\]}}]| +#)".encode())
+MAY_HOLD_DOUBTFUL = re.compile(rf": (?=[yYnNoOTF0+-]|\d+_)(?:{_DOUBTFUL.pattern})(?:[\n,\]}}]| +#)".encode())
 
 
 class Doubtful(str):

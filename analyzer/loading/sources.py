@@ -192,12 +192,12 @@ def _any_marker() -> re.Pattern[str]:
 
 def _is_any_side_file(path: str) -> bool:
     declared = (each for layout in LAYOUTS for each in (layout.time_file, layout.version_file, layout.error_files))
-    return pattern(f"(?:^|/)(?:{'|'.join(filter(None, declared))})$").search(path) is not None
+    return bool(path and pattern(f"(?:^|/)(?:{'|'.join(filter(None, declared))})$").search(path))
 
 
 def _layout_match(path: str) -> tuple[Layout, re.Match[str]] | None:
     """For a path whose layout is not known yet: a layout that would read it, going by its fixed folders."""
-    for start in (0, *(slash.end() for slash in re.finditer("/", path))):
+    for start in (0, *(slash.end() for slash in re.finditer("/", path))) if path.count("/") else ():
         for layout in LAYOUTS:
             if not layout.objects[0].startswith(("{kind}", "*")) and (match := layout.match_objects(path[start:])):
                 return layout, match

@@ -9,7 +9,7 @@ import textwrap
 from collections.abc import Iterator
 
 from analyzer.loading import limits, split_json
-from analyzer.loading.pieces import Chunk, GiveUpError, ListEnd, ListStart, Loss, Piece, Remark, Run
+from analyzer.loading.pieces import Chunk, GiveUpError, ListEnd, ListStart, Loss, Piece, Remark, Run, item_marker
 from analyzer.loading.streams import Stream
 from analyzer.loading.text import LOG_START, Text
 
@@ -107,7 +107,7 @@ class _Splitter:
         yield from self._runs(indent)
 
     def _runs(self, indent: int) -> Iterator[Piece]:
-        text, marker, size = self._text, b"\n" + b" " * indent + b"-", _RUN_BYTES
+        text, marker, size = self._text, item_marker(indent), _RUN_BYTES
         while True:
             window, line = text.peek(size), text.line
             end = _BLOCK_END.search(window)
@@ -115,14 +115,16 @@ class _Splitter:
                 break
             cut = window.rfind(marker, 0, -1)
             if cut > 0:
-                yield Run(text.take(cut + 1), line, indent)
+                run = Run.at(line, window[: cut + 1], indent)
+                text.advance(cut + 1, run.lines[-1])
+                yield run
             size = _RUN_BYTES if cut > 0 else _doubled(size)
         body = text.take(end.start() + 1 if end else len(window))
         doubt = self._doubt_about_last_item()
         if doubt:
             body = body[: body.rfind(marker) + 1]
         if body:
-            yield Run(body, line, indent)
+            yield Run.at(line, body, indent)
         if doubt:
             self._loss_told = True
             yield Loss(line + body.count(b"\n"), f"{doubt}; the object that starts here is left out")

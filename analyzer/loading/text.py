@@ -55,6 +55,10 @@ class Text:
         self.line += taken.count(b"\n")
         return taken
 
+    def advance(self, size: int, to_line: int) -> None:
+        """`take`, for a caller that has counted the lines already."""
+        self.at, self.line = self.at + size, to_line
+
     def match(self, pattern: re.Pattern[bytes]) -> re.Match[bytes] | None:
         self.fill(4096)
         return pattern.match(self.data, self.at)

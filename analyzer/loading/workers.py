@@ -10,7 +10,7 @@ import msgspec
 
 from analyzer.loading import fast_yaml, limits
 from analyzer.loading.contents import Keep
-from analyzer.loading.objects.registry import DECODE_ERRORS, MANY, is_read
+from analyzer.loading.objects.registry import DECODE_ERRORS, MANY
 from analyzer.loading.pieces import Piece, Run
 
 if TYPE_CHECKING:
@@ -93,8 +93,4 @@ def _slimmed(json: bytes, keep: Keep) -> bytes:
         objects = MANY.decode(json)
     except DECODE_ERRORS:
         return json
-    kinds = [type(each).__name__ for each in objects]
-    pairs = zip(kinds, objects, strict=True)
-    if all(is_read(kind, each.api_version) and not keep.wants(kind, each.metadata) for kind, each in pairs):
-        return msgspec.json.encode(objects)
-    return json
+    return msgspec.json.encode(objects) if all(map(keep.is_routine, objects)) else json

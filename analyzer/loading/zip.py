@@ -13,7 +13,7 @@ from analyzer.loading.streams import CHUNK, Budget, DamagedError, Stream, chunks
 
 _LOCAL_HEADER = struct.Struct("<4s2xHH8xI4xHH")
 _SIGNATURE = b"PK\x03\x04"
-_SIZE_FOLLOWS = 0x08
+_SIZE_FOLLOWS, _UTF8_NAME = 0x08, 0x800
 # What zipfile raises for damage, a password or a compression method that it lacks.
 _FAILURES = (zipfile.BadZipFile, RuntimeError, ValueError, OverflowError, struct.error, lzma.LZMAError)
 
@@ -30,6 +30,7 @@ def zip_members(file: IO[bytes], budget: Budget, on_read: Callable[[int], None])
         yield from _salvage(Stream(chunks_of(file.read, on_read)), budget)
         raise DamagedError("the archive is cut short or damaged: its index cannot be read") from None
     unread = file.seek(0, 2)
+    misnamed = any(_is_misnamed(file, info) for info in archive.infolist())
     with archive:
         for info in archive.infolist():
             # Members can overlap, so that their sizes add up to far more than the archive has.
@@ -39,8 +40,15 @@ def zip_members(file: IO[bytes], budget: Budget, on_read: Callable[[int], None])
             if not info.filename.endswith(("/", "\\")):
                 is_link = stat.S_ISLNK(info.external_attr >> 16)
                 yield info.filename, None if is_link else Stream(_unpack(archive, info, budget))
-    if len(archive.infolist()) < declared:
-        raise DamagedError("the archive's index is damaged: it lists fewer members than it declares")
+    if len(archive.infolist()) < declared or misnamed:
+        raise DamagedError("the archive's index is damaged: it does not agree with the members")
+
+
+def _is_misnamed(file: IO[bytes], info: zipfile.ZipInfo) -> bool:
+    """A name that is damaged in the index would make its member pass for one that is not wanted."""
+    file.seek(max(0, min(info.header_offset, 2**62)) + _LOCAL_HEADER.size)
+    name = info.orig_filename.encode("utf-8" if info.flag_bits & _UTF8_NAME else "cp437", errors="replace")
+    return file.read(len(name)) != name
 
 
 def _declared_count(file: IO[bytes]) -> int:

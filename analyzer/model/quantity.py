@@ -13,7 +13,9 @@ MASK = r"\*\*\*[A-Z0-9_]+\*\*\*"
 
 _DIGITS = f"[0-9]{{1,{MAX_DIGITS}}}"
 _NUMBER = rf"([+-]?)(?:({_DIGITS})(?:\.({_DIGITS})?)?|\.({_DIGITS}))([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{{1,2}})?"
-PATTERN = f"^ *{_NUMBER} *$|{MASK}"
+# The first alternative adds nothing but speed: nearly every quantity is that simple.
+PATTERN = f"^[0-9]{{1,9}}(?:m|Mi|Gi|)$|^ *{_NUMBER} *$|{MASK}"
+_PARTS = re.compile(f"^ *{_NUMBER} *$|{MASK}")
 
 _BINARY = ("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei")
 _DECIMAL = ("n", "u", "m", "", "k", "M", "G", "T", "P", "E")
@@ -87,7 +89,7 @@ def parse_quantity(written: str | int | float) -> Quantity:
         digits, _, exponent = repr(written).partition("e")
         tiny = parse_quantity(f"{digits}e{max(int(exponent or 0), -99)}")
         return tiny if abs(written) < 1e-6 else Quantity(tiny.nanos)
-    match = re.search(PATTERN, written)
+    match = _PARTS.search(written)
     if match is None:
         raise ValueError(f"{written!r} is not a quantity")
     if match[1] is None:

@@ -1,5 +1,6 @@
 """A document as text that fits a terminal."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from analyzer import document as doc
@@ -8,13 +9,15 @@ from analyzer.render.terminal import BOLD, DIM, Terminal, width_of
 from analyzer.render.text_table import table_lines
 
 Lines = Iterator[str]
+# A CI runner obeys `::error::` at the start of a line of its log, and `##[error]` anywhere.
+_PIPELINE_COMMAND = re.compile(r"^ *:(?=:[a-z-]+[ :])|#(?=#(?:vso)?\[)", re.MULTILINE)
 _NOTE_LABELS = {doc.Tone.WARNING: "Caveat: ", doc.Tone.ERROR: "Error: "}
 
 
 def render_text(document: doc.Document, terminal: Terminal) -> str:
     head = [terminal.styled(visible(document.title), BOLD)]
     head += [terminal.styled(line, DIM) for line in terminal.wrap(visible(document.subtitle))] * bool(document.subtitle)
-    return "\n".join([*head, *_blocks(document.blocks, terminal)]) + "\n"
+    return _PIPELINE_COMMAND.sub(r"\g<0>\\", "\n".join([*head, *_blocks(document.blocks, terminal)])) + "\n"
 
 
 def _blocks(blocks: Iterable[doc.Block], terminal: Terminal) -> Lines:

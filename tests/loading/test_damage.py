@@ -50,7 +50,7 @@ def test_a_cut_is_reported_and_what_is_kept_is_whole(form):
             assert not loaded.coverage["Pod"].covers(""), size
             assert all(whole.find(each.ref) == each for each in (*loaded.nodes, *loaded.pods)), size
             kept += len(loaded.pods)
-    assert kept
+    assert kept or form == "zstd"  # which gives nothing of a block that is cut, and this is one block
 
 
 @pytest.mark.parametrize("form", FRAMED)

@@ -84,6 +84,7 @@ def test_pyyaml_reads_back_what_we_write(value):
 
 def test_hand_written_scalars_are_typed_as_kubectl_types_them():
     text = "kind: Node\nmetadata: {name: a, labels: {x: yes, y: ~}}\nspec:\n  unschedulable: yes\n  taints: ~\n"
+    text += "status: {capacity: {cpu: 1}}\n"
     for loaded in (*load(text, True), *load(text, False)):
         assert (loaded.nodes[0].unschedulable, loaded.nodes[0].labels, loaded.problems) == (
             True,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import field
 
 from analyzer.loading.objects.common import ApiObject, Context, Pool, WrittenResources, quantities
-from analyzer.loading.objects.pod_spec import PodSpec, Resources
+from analyzer.loading.objects.pod_spec import PodSpec
 from analyzer.model import pod as model
 from analyzer.model.base import ApiValue, Condition, Int, Time
 from analyzer.model.demand import Demand, PodResources, pod_demand
@@ -16,6 +16,10 @@ from analyzer.model.resources import ResourceList
 _ROUTINE_CONDITIONS = frozenset(("ContainersReady", "PodReadyToStartContainers", "PodScheduled"))
 
 
+class GrantedResources(ApiValue, frozen=True):
+    requests: WrittenResources = {}
+
+
 class ContainerStatus(ApiValue, frozen=True):
     name: str = ""
     ready: bool = False
@@ -23,7 +27,7 @@ class ContainerStatus(ApiValue, frozen=True):
     restart_count: Int = 0
     state: model.ContainerState = model.ContainerState()
     last_state: model.ContainerState = model.ContainerState()
-    resources: Resources | None = None
+    resources: GrantedResources | None = None
     allocated_resources: WrittenResources = {}
 
 
