@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.0.0"
+from analyzer.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from analyzer.api import *  # noqa: F403

@@ -96,7 +96,7 @@ class Tally:
         self.usage: dict[str, int] = {}
         self.usage_is_partial = False
         self.allocatable: dict[str, int] | None = None
-        self._requested_by_measured: dict[str, int] = defaultdict(int)
+        self._idle: dict[str, int] = {}
         self._masked: set[tuple[str, str]] = set()
         self._add_charges(charges)
 
@@ -107,7 +107,8 @@ class Tally:
         # The pods' own usage leaves out the system's, so it is only a floor for the node's.
         tally.usage_is_partial = sample is None
         if sample:
-            tally.usage, tally._requested_by_measured = amounts(sample.usage), tally.requests.copy()
+            tally.usage = amounts(sample.usage)
+            tally._idle = _unused(tally.requests, tally.usage)
         return tally
 
     @classmethod
@@ -120,7 +121,7 @@ class Tally:
             _add_to(total.requests, part.requests)
             _add_to(total.limits, part.limits)
             _add_to(total.usage, part.usage)
-            _add_to(total._requested_by_measured, part._requested_by_measured)
+            _add_to(total._idle, part._idle)
             if part.allocatable is not None:
                 total.allocatable = _add_to(total.allocatable or {}, part.allocatable)
         return total
@@ -150,7 +151,7 @@ class Tally:
                 self._note_masked("limits", charge.pod.demand.limits)
             if charge.usage is not None:
                 _add_to(self.usage, charge.usage)
-                _add_to(self._requested_by_measured, charge.requested)
+                _add_to(self._idle, _unused(charge.requested, charge.usage))
             elif charge.pod.phase == "Running":
                 self.usage_is_partial = True
         requests[PODS] = limits[PODS] = self._count
@@ -198,13 +199,18 @@ class Tally:
             free=None if allocatable is None or requests is None or not self._knows_free else allocatable - requests,
             usage=usage,
             usage_percent=percent(usage, whole),
-            idle=None if usage is None or requests is None else max(0, self._requested_by_measured[resource] - usage),
+            idle=None if requests is None else self._idle.get(resource),
         )
 
 
 @once
 def node_tallies(snapshot: Snapshot) -> Mapping[str, Tally]:
     return {node.name: Tally.of_node(snapshot, node) for node in snapshot.nodes}
+
+
+def _unused(requested: Amounts, usage: Amounts) -> Amounts:
+    """One that uses more than it requests does not make up for another that uses less."""
+    return {name: max(0, requested.get(name, 0) - used) for name, used in usage.items()}
 
 
 def _add_to(total: dict[str, int], more: Amounts) -> dict[str, int]:

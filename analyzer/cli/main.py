@@ -9,11 +9,11 @@ from typing import Annotated
 
 import typer
 
-from analyzer import __version__
 from analyzer.cli import console
 from analyzer.cli.commands import explaining, kubectl, reviewing, summarizing
 from analyzer.cli.options import with_option_groups
 from analyzer.model.errors import KubesnapError, NotFoundError
+from analyzer.version import __version__
 
 _EPILOG = """A snapshot is any number of files, folders and archives, or - for standard input.
 Give it with -f, or in KUBESNAP_SNAPSHOT, or as arguments where a command takes no names.

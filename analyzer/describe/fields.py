@@ -14,6 +14,8 @@ from analyzer.model.quantity import ZERO, Quantity, parse_quantity
 
 
 class Fields:
+    __slots__ = ("value",)
+
     def __init__(self, value: Any) -> None:
         self.value = value
 
@@ -23,13 +25,16 @@ class Fields:
         return cls(msgspec.json.decode(obj.whole))
 
     def __getitem__(self, key: str) -> "Fields":
-        return Fields(self.value.get(key) if isinstance(self.value, dict) else None)
+        value = self.value
+        return Fields(value[key]) if type(value) is dict and key in value else _ABSENT
 
     def __bool__(self) -> bool:
         """Whether the field is set, even to something empty."""
         return self.value is not None
 
     def __str__(self) -> str:
+        if type(self.value) is str:
+            return self.value
         if isinstance(self.value, bool):
             return str(self.value).lower()
         return "" if self.value is None or isinstance(self.value, dict | list) else str(self.value)
@@ -68,3 +73,6 @@ class Fields:
             return parse_quantity(self.value) if isinstance(self.value, str | int | float) else ZERO
         except ValueError:
             return ZERO
+
+
+_ABSENT = Fields(None)

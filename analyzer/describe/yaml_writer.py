@@ -1,6 +1,6 @@
 """Block YAML in kubectl's style, without its folding of long lines.
 
-PyYAML's dumper takes 3 ms a pod, which is eight minutes for the largest cluster. This takes a thirtieth of that.
+PyYAML's dumper takes 3 ms a pod, which is eight minutes for the largest cluster. This takes a tenth of that.
 """
 
 import json
@@ -28,7 +28,9 @@ def _write(value: Any, head: str, indent: str, lines: list[str]) -> None:
     if value and type(value) is dict:
         for key in sorted(value):
             child, label = value[key], f"{head}{_scalar(key)}:"
-            if child and type(child) in (dict, list):
+            if type(child) is str and "\n" not in child:  # most lines, so they are spared a call
+                lines.append(f"{label} {_scalar(child)}")
+            elif child and type(child) in (dict, list):
                 lines.append(label)
                 deeper = indent + "  " if type(child) is dict else indent
                 _write(child, deeper, deeper, lines)
@@ -61,6 +63,8 @@ def _scalar(text: str) -> str:
 
 
 def _other(value: Any) -> str:
+    if type(value) in (int, bool):
+        return str(value).lower()
     text = json.dumps(value)
     # YAML 1.1 needs the dot to see a float.
     return text.replace("e", ".0e") if type(value) is float and "." not in text else text

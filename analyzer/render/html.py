@@ -10,9 +10,9 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from analyzer import __version__
 from analyzer import document as doc
 from analyzer.render import cells, geometry
+from analyzer.version import __version__
 
 
 def render_html(document: doc.Document) -> str:

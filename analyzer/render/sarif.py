@@ -4,13 +4,13 @@ from pathlib import PurePath
 from typing import Any
 from urllib.parse import quote
 
-from analyzer import __version__
 from analyzer.checks.finding import CheckResult, Finding
 from analyzer.checks.registry import RULES
 from analyzer.checks.rule import Rule
 from analyzer.model.errors import Severity
 from analyzer.render.cells import visible
 from analyzer.render.json import to_json
+from analyzer.version import __version__
 
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
 _INDEX = {rule: index for index, rule in enumerate(RULES)}
