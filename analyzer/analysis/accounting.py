@@ -1,14 +1,14 @@
 """How full each node is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec import field
 
 from analyzer.analysis.ledger import ResourceFigures, node_tallies
 from analyzer.analysis.result import once
-from analyzer.analysis.utilization import NodeClass, Policy, classify
+from analyzer.analysis.utilization import BASIC, NodeClass, Policy, classify
 from analyzer.model.base import Value
-from analyzer.model.resources import STORAGE, in_reading_order
+from analyzer.model.resources import in_reading_order
 from analyzer.model.snapshot import Snapshot
 
 
@@ -25,18 +25,10 @@ class NodeAccount(Value, frozen=True, kw_only=True):
     resources: dict[str, ResourceFigures]
     overcommitted: list[str]
     """The resources whose limits add up to more than is allocatable."""
+    fullness_percent: float | None
+    """The largest requested share of cpu, memory and pod slots."""
     lower_bound: bool
     """Not every pod was collected, so the node may be fuller."""
-
-    @property
-    def fullness(self) -> float | None:
-        return fullness(self.resources)
-
-
-def fullness(resources: Mapping[str, ResourceFigures]) -> float | None:
-    """The requested share of the resource that is closest to running out."""
-    shares = [f.requests_percent for name, f in resources.items() if name != STORAGE or f.requests]
-    return max((share for share in shares if share is not None), default=None)
 
 
 @once
@@ -47,6 +39,7 @@ def node_accounts(snapshot: Snapshot) -> Sequence[NodeAccount]:
     for node in snapshot.nodes:
         tally = node_tallies(snapshot)[node.name]
         resources = {name: tally.figures(name) for name in in_reading_order(tally.resource_names)}
+        shares = [resources[name].requests_percent for name in BASIC]
         accounts.append(
             NodeAccount(
                 name=node.name,
@@ -58,7 +51,8 @@ def node_accounts(snapshot: Snapshot) -> Sequence[NodeAccount]:
                 pods=tally.pods,
                 resources=resources,
                 overcommitted=tally.overcommitted,
+                fullness_percent=max((share for share in shares if share is not None), default=None),
                 lower_bound=snapshot.coverage["Pod"].partial,
             )
         )
-    return sorted(accounts, key=lambda account: -(account.fullness or 0))
+    return sorted(accounts, key=lambda account: -(account.fullness_percent or 0))

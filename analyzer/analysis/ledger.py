@@ -208,7 +208,7 @@ def node_tallies(snapshot: Snapshot) -> Mapping[str, Tally]:
     return {node.name: Tally.of_node(snapshot, node) for node in snapshot.nodes}
 
 
-def _unused(requested: Amounts, usage: Amounts) -> Amounts:
+def _unused(requested: Amounts, usage: Amounts) -> dict[str, int]:
     """One that uses more than it requests does not make up for another that uses less."""
     return {name: max(0, requested.get(name, 0) - used) for name, used in usage.items()}
 

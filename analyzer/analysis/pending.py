@@ -1,49 +1,24 @@
 """Why a pod is pending."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from itertools import islice
 
 from msgspec import structs
 
 from analyzer.analysis.lookup import choose
+from analyzer.analysis.obstacles import NearestMiss, Reason, nearest_miss, reasons
+from analyzer.analysis.recorded import differs, recorded_verdict
 from analyzer.analysis.result import Result, once, summarize
 from analyzer.analysis.symptoms import symptoms
 from analyzer.model.base import Value
 from analyzer.model.pod import Pod
 from analyzer.model.scope import make_scope
 from analyzer.model.snapshot import Snapshot
-from analyzer.scheduling.cluster import Cluster, NodeInfo
-from analyzer.scheduling.filters.gates import GATED
-from analyzer.scheduling.node_set import NodeSet
-from analyzer.scheduling.refusal import Obstacle, Tally
+from analyzer.scheduling.cluster import Cluster
 from analyzer.scheduling.verdict import Verdict, judge, shape
 
 _NODES_SHOWN = 25
-_CANDIDATES = 200
 _PARTIAL_PODS = "not every pod was collected, so nodes may be fuller, and pods that attract or repel it may be missing"
-
-
-class NodeDetail(Value, frozen=True, kw_only=True):
-    node: str
-    detail: str
-
-
-class Reason(Value, frozen=True, kw_only=True):
-    """One of the scheduler's reasons, with every node that it applies to, first failure or not."""
-
-    reason: str
-    count: int
-    nodes: list[NodeDetail]
-    """All of them for a pod that was asked for by name; otherwise the first few."""
-
-
-class NearestMiss(Value, frozen=True, kw_only=True):
-    node: str
-    obstacles: list[str]
-    changes: list[str]
-    """Together they would let the pod onto this node."""
 
 
 class PodExplanation(Value, frozen=True, kw_only=True):
@@ -156,14 +131,16 @@ class Explainer:
         key = shape(pod)
         if key not in self._by_shape:
             self._by_shape[key] = self._evaluate(pod, known)
-        shared, recorded = self._by_shape[key], _recorded(self._snapshot, pod)
+        shared, recorded = self._by_shape[key], recorded_verdict(self._snapshot, pod)
         nominated = [f"it is nominated for {pod.nominated_node}: preemption is under way"] if pod.nominated_node else []
         return structs.replace(
             shared,
             name=pod.name,
             workload=known.workload,
             recorded=recorded,
-            differs=None if recorded is None or shared.schedulable is None else _differs(shared, recorded),
+            differs=None
+            if recorded is None or shared.schedulable is None
+            else differs(shared.schedulable, shared.message, recorded),
             caveats=shared.caveats + nominated,
         )
 
@@ -198,75 +175,3 @@ class Explainer:
             ),
         }
         return [text for text, holds in said.items() if holds]
-
-
-def reasons(verdict: Verdict, cluster: Cluster, most_nodes: int | None) -> list[Reason]:
-    found = []
-    for refusal in verdict.refusals:
-        if refusal.explain is not None and refusal.nodes:
-            infos = () if refusal.tally is Tally.WHOLE else islice(cluster.members(refusal.nodes), most_nodes)
-            details = [NodeDetail(node=info.node.name, detail=refusal.explain(info).detail) for info in infos]
-            found.append(Reason(reason=refusal.reason, count=refusal.nodes.bit_count(), nodes=details))
-    return found
-
-
-def nearest_miss(verdict: Verdict, cluster: Cluster) -> NearestMiss | None:
-    """The node that the least effort would open to the pod."""
-    if verdict.feasible or not cluster.nodes:
-        return None
-    refusals = [(refusal.nodes, refusal.explain) for refusal in verdict.refusals if refusal.explain]
-    # Nodes that fail the same filters differ only in how far they fall short, so the emptiest few stand for all.
-    alike: list[NodeSet] = [cluster.every]
-    for nodes, _ in refusals:
-        alike = [part for group in alike for part in (group & nodes, group & ~nodes) if part]
-    candidates = [info for group in alike for info in _roomiest(group, verdict, cluster)]
-
-    def obstacles(info: NodeInfo) -> list[Obstacle]:
-        return [explain(info) for nodes, explain in refusals if nodes >> info.index & 1]
-
-    best = min(candidates, key=lambda info: (sum(each.effort for each in obstacles(info)), info.index))
-    return NearestMiss(
-        node=best.node.name,
-        obstacles=[each.detail for each in obstacles(best)],
-        changes=list(dict.fromkeys(each.change for each in obstacles(best))),
-    )
-
-
-def _roomiest(group: NodeSet, verdict: Verdict, cluster: Cluster) -> list[NodeInfo]:
-    infos = list(cluster.members(group))
-    if len(infos) <= _CANDIDATES:
-        return infos
-    short = [r.reason.removeprefix("Insufficient ") for r in verdict.refusals if r.nodes & group]
-    best = [max(infos, key=lambda info: info.free(name)) for name in short if name in infos[0].allocatable]
-    return infos[:10] + best
-
-
-def _recorded(snapshot: Snapshot, pod: Pod) -> str | None:
-    condition = pod.condition("PodScheduled")
-    if condition and condition.status == "False" and (condition.message or condition.reason):
-        return condition.message or condition.reason
-    events = [
-        event
-        for event in snapshot.events_by_subject.get(pod.ref, ())
-        if event.reason == "FailedScheduling" and event.subject.uid in ("", pod.uid)
-    ]
-    return min(events, key=lambda event: snapshot.seconds_since(event.last_seen) or 0).message if events else None
-
-
-def _differs(explanation: PodExplanation, recorded: str) -> bool:
-    """Schedulers before 1.34 name each taint, and all append what preemption found."""
-    if explanation.schedulable or GATED in (explanation.message, recorded):
-        return explanation.message != recorded
-    return tally_of(explanation.message) != tally_of(recorded)
-
-
-def tally_of(message: str) -> dict[str, int]:
-    head, _, rest = re.sub(r"taint \{[^}]*\}(, that the pod didn't tolerate)?", "taint(s)", message).partition(": ")
-    tally = defaultdict(int, {head: 1})
-    for entry in re.split(r"\.(?: |$)", rest)[0].split(", "):
-        count, _, reason = entry.partition(" ")
-        if count.isascii() and count.isdigit() and len(count) < 9:
-            tally["taints" if "taint" in reason else reason] += int(count)
-        else:
-            tally[entry] = 1
-    return tally

@@ -26,6 +26,9 @@ def symptoms(snapshot: Snapshot, pod: Pod) -> list[str]:
     for status in pod.all_statuses:
         if text := container_symptom(pod, status):
             found.append(text)
+    first = pod.init_statuses[0] if pod.init_statuses else None
+    if first and first.state.waiting and first.state.waiting.reason == "PodInitializing":
+        found.append(f"init container {first.name} has not started: a volume, the network or its image is not ready")
     gates = [gate for gate in pod.readiness_gates if not ((each := pod.condition(gate)) and each.holds)]
     found += [f"its readiness gate {gate} is not true" for gate in gates]
     found += [f"event {event.reason}: {event.message.strip()}" for event in warnings(snapshot, pod)[:_MOST_EVENTS]]

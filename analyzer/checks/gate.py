@@ -38,9 +38,13 @@ def check(
     run = _Run(snapshot, config or DEFAULT_CONFIG, baseline, make_scope(namespaces, selector))
     outcomes = [run.evaluate(rule) for rule in RULES.values()]
     sizes = Counter(finding.fingerprint for finding in run.findings)
-    findings = sorted(
-        run.findings, key=lambda f: (f.severity.rank, _POSITION[f.rule], -sizes[f.fingerprint], f.fingerprint)
-    )
+
+    def worst_first(finding: Finding) -> tuple[int, int, int, float]:
+        # A rule puts the number that measures the harm first in its evidence.
+        harm = next(iter(finding.evidence.values()), None) or 0
+        return finding.severity.rank, _POSITION[finding.rule], -sizes[finding.fingerprint], -harm
+
+    findings = sorted(run.findings, key=worst_first)
     return CheckResult(
         snapshot=summarize(snapshot),
         problems=list(snapshot.problems),

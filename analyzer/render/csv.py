@@ -4,7 +4,8 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 
-from analyzer.analysis.capacity import Capacity, Group
+from analyzer.analysis.capacity import Capacity
+from analyzer.analysis.groups import Group
 from analyzer.model.resources import PODS
 from analyzer.render.cells import visible
 

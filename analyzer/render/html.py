@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from importlib import resources
+from itertools import groupby
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -13,6 +14,8 @@ from markupsafe import Markup
 from analyzer import document as doc
 from analyzer.render import cells, geometry
 from analyzer.version import __version__
+
+_OPEN_ENTRIES = 3
 
 
 def render_html(document: doc.Document) -> str:
@@ -28,6 +31,7 @@ def render_html(document: doc.Document) -> str:
     environment.globals.update(
         anchors=_Anchors(document),
         cells=cells,
+        folds=_folds,
         geometry=geometry,
         shape=lambda value: type(value).__name__,
         sort_key=_sort_key,
@@ -84,6 +88,15 @@ def _addressed(blocks: Iterable[doc.Block]) -> Iterator[doc.Section | doc.Row | 
             yield from block.rows
         elif isinstance(block, doc.Entries):
             yield from block.entries
+
+
+def _folds(block: doc.Entries) -> Iterator[tuple[list[doc.Entry], list[doc.Entry], str]]:
+    """Of a long run of alike entries, the first few are open and the rest are a click away."""
+    for label, run in groupby(block.entries, key=lambda entry: entry.tag or entry.badge.text):
+        entries = list(run)
+        shown = _OPEN_ENTRIES if entries[0].tag else 4 * _OPEN_ENTRIES
+        shown = len(entries) if len(entries) <= shown + 1 else shown
+        yield entries[:shown], entries[shown:], label
 
 
 def _fragment(anchor: str) -> str:

@@ -6,8 +6,8 @@ from msgspec import structs
 
 from analyzer.analysis import headroom
 from analyzer.analysis.accounting import NodeAccount, node_accounts
-from analyzer.analysis.capacity import Group, Grouper, cluster_resources
-from analyzer.analysis.grouping import parse_key
+from analyzer.analysis.group_keys import parse_key
+from analyzer.analysis.groups import Group, Grouper, cluster_resources
 from analyzer.analysis.hpa.decision import HpaDecision, decisions
 from analyzer.analysis.pending import PendingGroup, pending_groups, waiting_pods
 from analyzer.checks.config import Config

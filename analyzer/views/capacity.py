@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from analyzer.analysis.capacity import Capacity, Group
+from analyzer.analysis.capacity import Capacity
+from analyzer.analysis.groups import Group
 from analyzer.analysis.headroom import InitDriven, LargestPod, Stranded
 from analyzer.document import (
     Amount,

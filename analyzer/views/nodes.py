@@ -28,7 +28,7 @@ from analyzer.model.node import Node
 from analyzer.model.pod import Pod
 from analyzer.model.resources import CPU, MEMORY, PODS
 from analyzer.model.snapshot import Snapshot
-from analyzer.model.words import amount_of, counted
+from analyzer.model.words import amount, amount_of, counted
 from analyzer.views import common
 from analyzer.views.common import NUMBER, TEXT
 
@@ -51,7 +51,7 @@ def nodes_section(snapshot: Snapshot, accounts: Sequence[NodeAccount], flagged: 
     has_usage = any(account.resources[CPU].usage is not None for account in accounts)
     measured = has_usage and detailed  # a terminal has no room for two more columns
     columns = [Column("Node"), Column("Status"), Column("Class"), Column("Pods", NUMBER), *common.load_columns(_BASIC)]
-    columns += _USAGE_COLUMNS * measured + [Column("Overcommitted", TEXT)]
+    columns += _USAGE_COLUMNS * measured + [Column("Overcommitted", TEXT), Column("Also requested", TEXT)]
     rows = [
         Row(
             _cells(account, measured),
@@ -89,7 +89,14 @@ def _cells(account: NodeAccount, measured: bool) -> list[Cell]:
         *common.load_cells(_BASIC, account.resources, account.lower_bound),
         *(common.usage(name, account.resources[name]) for name in _BASIC if measured),
         ", ".join(account.overcommitted),
+        ", ".join(_other_requests(account)),
     ]
+
+
+def _other_requests(account: NodeAccount) -> Iterator[str]:
+    for name, figures in account.resources.items():
+        if figures.requests and name not in (*_BASIC, PODS):
+            yield f"{name} {amount(name, figures.requests)}/{amount(name, figures.allocatable or 0)}"
 
 
 def _map(accounts: Sequence[NodeAccount]) -> NodeMap:
@@ -98,7 +105,7 @@ def _map(accounts: Sequence[NodeAccount]) -> NodeMap:
     for account in accounts:
         name = f"pool {account.pool or '<none>'}" if by_pool else f"zone {account.zone or '<none>'}"
         trouble = "" if account.status == "Ready" else account.status
-        groups[name].append(MapCell(common.node_link(account.name), account.fullness, trouble))
+        groups[name].append(MapCell(common.node_link(account.name), account.fullness_percent, trouble))
     return NodeMap(sorted(groups.items(), key=lambda group: group[0]), accounts[0].lower_bound)
 
 

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from shlex import quote
 
-from analyzer.analysis.pending import NearestMiss, PendingGroup, PodExplanation, PodExplanations, Reason, grouped
+from analyzer.analysis.obstacles import NearestMiss, Reason
+from analyzer.analysis.pending import PendingGroup, PodExplanation, PodExplanations, grouped
 from analyzer.document import (
     Badge,
     Block,

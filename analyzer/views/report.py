@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from analyzer.analysis.grouping import NONE
+from analyzer.analysis.group_keys import NONE
 from analyzer.analysis.pod_status import pod_status
 from analyzer.analysis.timeline import timeline
 from analyzer.checks.finding import Finding, by_workload

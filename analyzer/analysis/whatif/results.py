@@ -1,7 +1,7 @@
 """What `whatif` answers."""
 
 from analyzer.analysis.ledger import ResourceFigures
-from analyzer.analysis.pending import NearestMiss
+from analyzer.analysis.obstacles import NearestMiss
 from analyzer.analysis.result import Result
 from analyzer.analysis.whatif.plan import Origin
 from analyzer.model.base import Value

@@ -4,9 +4,9 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypedDict
 
 from analyzer.analysis.budgets import disruptions_allowed, guarded_pods
-from analyzer.analysis.capacity import cluster_resources
+from analyzer.analysis.groups import cluster_resources
 from analyzer.analysis.ledger import Tally, charges_of
-from analyzer.analysis.pending import NearestMiss, nearest_miss
+from analyzer.analysis.obstacles import NearestMiss, nearest_miss
 from analyzer.analysis.result import summarize, total_caveats
 from analyzer.analysis.whatif import results
 from analyzer.analysis.whatif.plan import MOST_NEW_NODES, Origin, Plan, replacement

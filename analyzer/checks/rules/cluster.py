@@ -71,7 +71,7 @@ def _worst_loss(losses: Mapping[str, tuple[str, int, int]], noun: str, drain: Ca
     if losses:
         (name, (resource, need, room)), others = next(iter(losses.items())), list(losses)[1:]
         message = f"without {noun} {name}, {amount_of(resource, need)} must move"
-        message += f", and the nodes that could take it have {amount(resource, room)} free"
+        message += f", and the other nodes have room for {amount(resource, room) if room else 'none of it'}"
         message += f"; likewise {listing(others, 3)}" if others else ""
         command = f"kubesnap whatif --drain {quote(drain(name))}"
         yield Hit(CLUSTER, message, {"needed": need, "free": room, f"{noun}s": len(losses)}, command=command)

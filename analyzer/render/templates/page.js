@@ -1,7 +1,7 @@
 // Sorting, filtering and opening rows. The page is whole without it.
 "use strict";
 document.documentElement.classList.add("js");
-const FILTER_FROM_ROWS = 4;
+const FILTER_FROM_ROWS = 5;
 const collator = new Intl.Collator("en", { numeric: true });
 
 function setOpen(row, open) {
@@ -83,6 +83,7 @@ function reveal() {
     row.hidden = false;
     setOpen(row, true);
   }
+  target?.closest("details")?.setAttribute("open", "");
   target?.scrollIntoView();
 }
 
@@ -100,4 +101,5 @@ document.addEventListener("click", (event) => {
   }
 });
 addEventListener("hashchange", reveal);
+addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((each) => (each.open = true)));
 reveal();

@@ -1,0 +1,73 @@
+"""What the scheduler never says: which nodes refuse a pod for what, and which comes closest."""
+
+from itertools import islice
+
+from analyzer.model.base import Value
+from analyzer.scheduling.cluster import Cluster, NodeInfo
+from analyzer.scheduling.node_set import NodeSet
+from analyzer.scheduling.refusal import Obstacle, Tally
+from analyzer.scheduling.verdict import Verdict
+
+_CANDIDATES = 200
+
+
+class NodeDetail(Value, frozen=True, kw_only=True):
+    node: str
+    detail: str
+
+
+class Reason(Value, frozen=True, kw_only=True):
+    """One of the scheduler's reasons, with every node that it applies to, first failure or not."""
+
+    reason: str
+    count: int
+    nodes: list[NodeDetail]
+    """All of them for a pod that was asked for by name; otherwise the first few."""
+
+
+class NearestMiss(Value, frozen=True, kw_only=True):
+    node: str
+    obstacles: list[str]
+    changes: list[str]
+    """Together they would let the pod onto this node."""
+
+
+def reasons(verdict: Verdict, cluster: Cluster, most_nodes: int | None) -> list[Reason]:
+    found = []
+    for refusal in verdict.refusals:
+        if refusal.explain is not None and refusal.nodes:
+            infos = () if refusal.tally is Tally.WHOLE else islice(cluster.members(refusal.nodes), most_nodes)
+            details = [NodeDetail(node=info.node.name, detail=refusal.explain(info).detail) for info in infos]
+            found.append(Reason(reason=refusal.reason, count=refusal.nodes.bit_count(), nodes=details))
+    return found
+
+
+def nearest_miss(verdict: Verdict, cluster: Cluster) -> NearestMiss | None:
+    """The node that the least effort would open to the pod."""
+    if verdict.feasible or not cluster.nodes:
+        return None
+    refusals = [(refusal.nodes, refusal.explain) for refusal in verdict.refusals if refusal.explain]
+    # Nodes that fail the same filters differ only in how far they fall short, so the emptiest few stand for all.
+    alike: list[NodeSet] = [cluster.every]
+    for nodes, _ in refusals:
+        alike = [part for group in alike for part in (group & nodes, group & ~nodes) if part]
+    candidates = [info for group in alike for info in _roomiest(group, verdict, cluster)]
+
+    def obstacles(info: NodeInfo) -> list[Obstacle]:
+        return [explain(info) for nodes, explain in refusals if nodes >> info.index & 1]
+
+    best = min(candidates, key=lambda info: (sum(each.effort for each in obstacles(info)), info.index))
+    return NearestMiss(
+        node=best.node.name,
+        obstacles=[each.detail for each in obstacles(best)],
+        changes=list(dict.fromkeys(each.change for each in obstacles(best))),
+    )
+
+
+def _roomiest(group: NodeSet, verdict: Verdict, cluster: Cluster) -> list[NodeInfo]:
+    infos = list(cluster.members(group))
+    if len(infos) <= _CANDIDATES:
+        return infos
+    short = [r.reason.removeprefix("Insufficient ") for r in verdict.refusals if r.nodes & group]
+    best = [max(infos, key=lambda info: info.free(name)) for name in short if name in infos[0].allocatable]
+    return infos[:10] + best
