@@ -138,9 +138,7 @@ class Explainer:
             name=pod.name,
             workload=known.workload,
             recorded=recorded,
-            differs=None
-            if recorded is None or shared.schedulable is None
-            else differs(shared.schedulable, shared.message, recorded),
+            differs=differs(shared.schedulable, shared.message, recorded),
             caveats=shared.caveats + nominated,
         )
 

@@ -1,7 +1,9 @@
 """Judge how much of each kind was collected: from the layouts, their errors, and the objects themselves."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from analyzer.loading.contents import ANY, Contents, Gap
 from analyzer.loading.layouts import CLUSTER_INFO, TROUBLESHOOT, Layout
@@ -10,7 +12,9 @@ from analyzer.loading.sources import Source
 from analyzer.model.base import Namespace
 from analyzer.model.coverage import Collected, Coverage, Extent
 from analyzer.model.kinds import KINDS
+from analyzer.model.quantity import MASK
 from analyzer.model.snapshot import Snapshot
+from analyzer.model.usage import PodUsage
 from analyzer.model.words import counted, listing
 
 _SYSTEM = "kube-system"
@@ -94,11 +98,15 @@ class _View:
             yield layout.partial
         if layout and layout.lists_every_namespace:
             named = {o.name for file in self._source.files for o in file.objects if isinstance(o, Namespace)}
-            failed = {gap.namespace for gap in self.gaps}
+            failed = {gap.namespace for gap in self.gaps if gap.kind in (kind, ANY)}
             if missing := (named | self.all_namespaces()) - self.listed.get(kind, set()) - failed:
                 yield f"not collected from {listing(sorted(missing))}"
         # These are told from the pods, and hold for every kind that the same command collected.
-        yield from () if self._has_all_pods else self._only_some_namespaces()
+        yield from () if self._has_all_pods else self._namespace_doubts
+
+    @cached_property
+    def _namespace_doubts(self) -> list[str]:
+        return list(self._only_some_namespaces())
 
     def _only_some_namespaces(self) -> Iterator[str]:
         source, pods = self._source, self.listed.get("Pod", set())
@@ -113,8 +121,8 @@ class _View:
             sizes = [size for kind, size in lists if kind == "PodList"]
             if "kube-public" not in pods and (source.layout or len(sizes) < 3 or all(sizes)):
                 yield "the dump seems to have been taken without --all-namespaces"
-        elif source.layout is None and pods == {_SYSTEM}:
-            yield f"every pod is in {_SYSTEM}, as if the dump was taken without -A"
+        elif {obj.namespace for file in source.files for obj in file.objects if obj.kind == "Pod"} == {_SYSTEM}:
+            yield f"every pod is in {_SYSTEM}, as if only that namespace was asked for"
         if pods and _SYSTEM not in pods:
             yield f"no pod of {_SYSTEM} is there, so not every namespace was collected"
 
@@ -143,6 +151,9 @@ def _evidence(snapshot: Snapshot, views: Sequence[_View]) -> Mapping[str, list[s
         evidence["Node"].append(f"{pods} on nodes that are not there: {listing(absent, 3)}")
     running = {w.namespace for w in snapshot.workloads if w.status_replicas}
     running |= {hpa.namespace for hpa in snapshot.hpas if hpa.current_replicas}
+    running |= {sample.namespace for sample in snapshot.index(PodUsage).values()}
+    if any(re.search(MASK, name) for name in absent):
+        evidence["Pod"].append("node names are masked, so which node some pods are on is unknown")
     if missing := running.difference(*(view.listed.get("Pod", ()) for view in views)):
         evidence["Pod"].append(f"workloads run in {listing(sorted(missing))}, but no pod from there was collected")
     return evidence

@@ -1,8 +1,6 @@
 """From the pieces of one file to model objects. One bad object never hides the others."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +9,13 @@ import msgspec
 from analyzer.loading import fast_yaml, limits
 from analyzer.loading.contents import ANY, Gap, Keep
 from analyzer.loading.header import Header, misspelling
-from analyzer.loading.objects.common import ApiObject, Context, Pool
+from analyzer.loading.objects.common import ApiObject, Context
 from analyzer.loading.objects.registry import API_TYPES, DECODE_ERRORS, MANY, ONE, is_read
 from analyzer.loading.objects.usage import KubeletSummary
 from analyzer.loading.pieces import Chunk, GiveUpError, ListEnd, ListStart, Run
+from analyzer.loading.problem_log import ProblemLog
 from analyzer.loading.scalars import MAY_HOLD_DOUBTFUL
 from analyzer.model.base import Object, Ref
-from analyzer.model.errors import Problem, Severity
 
 if TYPE_CHECKING:
     from analyzer.loading.exact_yaml import ExactYaml
@@ -26,25 +24,20 @@ Json = bytes | msgspec.Raw
 _RAW_LIST = msgspec.json.Decoder(list[msgspec.Raw] | None)
 _HEADER = msgspec.json.Decoder(Header)
 _MOST_LISTS_IN_LISTS = 8
-_MOST_FAULTS = 20
-_MOST_STRAYS_TOLD = 5
 _NOT_PARSED = object()
 
 
 class Decoder:
     """Tries the fast path on each piece, and hands what that cannot read to the exact one."""
 
-    def __init__(self, label: str, kind_by_path: str | None, keep: Keep, pool: Pool) -> None:
+    def __init__(self, context: Context, log: ProblemLog, kind_by_path: str | None, keep: Keep) -> None:
         self.objects: list[Object] = []
-        self.problems: list[Problem] = []
-        self.gaps: list[Gap] = []
         self.lists: list[tuple[str, int]] = []
         self.skipped: Counter[str] = Counter()
-        self.strays = 0
-        """Entries that are no Kubernetes objects at all."""
+        self._log = log
         self._kind_by_path = kind_by_path
         self._keep = keep
-        self._context = Context(pool, label)
+        self._context = context
         self._list = ListStart()
         self._list_is_open = False
         self._first_of_list = 0
@@ -65,7 +58,7 @@ class Decoder:
         listed = self.objects[self._first_of_list :]
         self.lists.append((self._list.kind, len(listed)))
         if end.continued:
-            self.gaps += [Gap(kind, ANY, "the list is one page of several") for kind in {o.kind for o in listed}]
+            self._log.gaps += [Gap(kind, ANY, "the list is one page of several") for kind in {o.kind for o in listed}]
         self._list = ListStart()
 
     def read_run(self, run: Run, json: bytes | None) -> None:
@@ -96,14 +89,6 @@ class Decoder:
                 pass
         self._read_with_care(chunk, json)
 
-    def finish(self) -> None:
-        if self.strays > _MOST_STRAYS_TOLD:
-            self.lose(None, f"{self.strays - _MOST_STRAYS_TOLD:,} more entries cannot be read as Kubernetes objects")
-
-    def lose(self, line: int | None, cause: str) -> None:
-        self.problems.append(Problem(severity=Severity.ERROR, file=self._context.file, line=line, message=cause))
-        self.gaps.append(Gap(self._kind_by_path or ANY, ANY, "part of the input could not be read"))
-
     def _read_with_care(self, chunk: Chunk, json: Json | None) -> None:
         tree: Any = _NOT_PARSED
         header = _header(json)
@@ -113,7 +98,7 @@ class Decoder:
             json = _encode(tree)
             header = _header(json)
         if header is None or json is None:
-            self._stray(chunk, "this is not a Kubernetes object: expected a mapping with a kind")
+            self._log.stray(chunk.line, "this is not a Kubernetes object: expected a mapping with a kind")
         elif header.is_list:
             self._read_list(header, chunk)
         elif header.is_kubelet_summary:
@@ -142,14 +127,14 @@ class Decoder:
             if not kind and (header.metadata or self._kind_by_path == "Event"):
                 kind = self._kind_by_path
         if not kind:
-            self._stray(chunk, "this is not a Kubernetes object: it has no kind")
+            self._log.stray(chunk.line, "this is not a Kubernetes object: it has no kind")
         elif is_read(kind, version):
             return kind
         elif fault := misspelling(kind, version, shape := header.kind_by_shape()):
             kind = shape or kind
-            self._drop(chunk, Ref(kind, *header.name(kind)), [((fault[0],), fault[1])])
+            self._log.invalid(chunk, Ref(kind, *header.name(kind)), [((fault[0],), fault[1])])
         elif kind == "List":
-            self.lose(chunk.line, "this List has no items")
+            self._log.lose(chunk.line, "this List has no items")
         else:
             self.skipped[kind[:100]] += 1
         return None
@@ -176,26 +161,29 @@ class Decoder:
             from analyzer.loading.validation import faults
 
             self._context.warnings.clear()
-            self._drop(chunk, ref, list(faults(ref.kind.lower(), fields)) or [((), str(error))])
+            self._log.invalid(chunk, ref, list(faults(ref.kind.lower(), fields)) or [((), str(error))])
             return
         self._convert(decoded, chunk.line, _encode(tree) if self._keep.wants(ref.kind, decoded.metadata) else None)
         self._report_warnings(chunk, ref)
 
     def _convert(self, decoded: ApiObject, line: int, whole: bytes | None) -> None:
         self._context.line, self._context.whole = line, whole
-        self.objects.append(decoded.to_model(self._context))
+        if decoded.metadata.annotations.recorded_deletion is None:
+            self.objects.append(decoded.to_model(self._context))
+        else:
+            self.skipped[f"deleted {type(decoded).__name__}"] += 1
 
     def _read_list(self, header: Header, chunk: Chunk) -> None:
         """A list that was not split while streaming: it is empty, in flow style, or inside another."""
         try:
             items = _RAW_LIST.decode(header.items) or []
         except DECODE_ERRORS:
-            self.lose(chunk.line, "items: expected a list of objects")
+            self._log.lose(chunk.line, "items: expected a list of objects")
             return
         if self._depth >= _MOST_LISTS_IN_LISTS:
             raise GiveUpError(f"lists are nested deeper than the limit of {_MOST_LISTS_IN_LISTS}")
         if not items and header.api_version and not header.kind:
-            self.lose(chunk.line, "the file is cut short: its list ends without kubectl's closing `kind: List`")
+            self._log.lose(chunk.line, "the file is cut short: its list ends without kubectl's closing `kind: List`")
             return
         outer = self._list, self._list_is_open, self._first_of_list, self._waiting
         self._list_is_open, self._waiting, self._depth = False, [], self._depth + 1
@@ -210,7 +198,9 @@ class Decoder:
         try:
             summary = msgspec.json.decode(json, type=KubeletSummary)
         except DECODE_ERRORS as error:
-            self._drop(chunk, Ref("NodeMetrics", "", ""), [((), f"the kubelet's summary cannot be read: {error}")])
+            self._log.invalid(
+                chunk, Ref("NodeMetrics", "", ""), [((), f"the kubelet's summary cannot be read: {error}")]
+            )
             return
         self._context.line, self._context.whole = chunk.line, None
         self.objects += summary.to_models(self._context)
@@ -228,15 +218,7 @@ class Decoder:
             cause, _, position = str(error).removeprefix("JSON is malformed: ").partition(" (byte ")
             line = chunk.line + chunk.text.count(b"\n", 0, int(position.rstrip(")") or 0))
             cause = f"invalid JSON: {cause}"
-        ref = _guess_ref(chunk.text)
-        if ref is None:
-            self._stray(chunk, cause, line)
-        elif ref.kind in API_TYPES:
-            self._problem(Severity.ERROR, line, ref, (), cause)
-            # What follows a syntax error may have been another object.
-            self.gaps.append(Gap(self._kind_by_path or ref.kind, ANY, "objects were dropped as unreadable"))
-        else:
-            self.lose(line, cause)
+        self._log.unparsable(chunk, line, cause)
         return _NOT_PARSED
 
     @cached_property
@@ -245,35 +227,9 @@ class Decoder:
 
         return ExactYaml()
 
-    def _stray(self, chunk: Chunk, cause: str, line: int | None = None) -> None:
-        self.strays += 1
-        if self.strays > limits.STRAY_VALUES:
-            raise GiveUpError(f"more than the limit of {limits.STRAY_VALUES:,} entries are not Kubernetes objects")
-        if self.strays <= _MOST_STRAYS_TOLD:
-            self.lose(line or chunk.line, cause)
-
-    def _drop(self, chunk: Chunk, ref: Ref, faults: Sequence[tuple[Sequence[str | int], str]]) -> None:
-        for path, message in faults[:_MOST_FAULTS]:
-            self._problem(Severity.ERROR, _line_of(chunk, path), ref, path, message)
-        self.gaps.append(Gap(ref.kind, ref.namespace, "objects were dropped as invalid"))
-
     def _report_warnings(self, chunk: Chunk, ref: Ref) -> None:
-        for path, message in self._context.warnings[:_MOST_FAULTS]:
-            # Finding a field's line costs a slow parse, which a dump with every quantity masked cannot afford.
-            line = _line_of(chunk, path) if len(self.problems) < limits.STRAY_VALUES else chunk.line
-            self._problem(Severity.WARNING, line, ref, path, message)
+        self._log.odd(chunk, ref, self._context.warnings)
         self._context.warnings.clear()
-
-    def _problem(self, severity: Severity, line: int, ref: Ref, path: Sequence[str | int], message: str) -> None:
-        subject = str(ref) if ref.name else f"{ref.noun} without a name"
-        file, field = self._context.file, field_name(path) or None
-        self.problems.append(
-            Problem(severity=severity, file=file, line=line, object=subject, field=field, message=message)
-        )
-
-
-def field_name(path: Sequence[str | int]) -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
 
 
 def _item_to_json(chunk: Chunk) -> Json | None:
@@ -299,20 +255,3 @@ def _header(json: Json | None) -> Header | None:
 
 def _encode(tree: Any) -> bytes:
     return msgspec.json.encode(tree, enc_hook=lambda doubtful: doubtful.typed)
-
-
-def _line_of(chunk: Chunk, path: Sequence[str | int]) -> int:
-    from analyzer.loading.exact_yaml import line_of
-
-    return chunk.line + line_of(chunk.text, (0, *path) if chunk.is_item else path)
-
-
-def _guess_ref(text: bytes) -> Ref | None:
-    """Name an object that does not parse, by the least indented of each key."""
-
-    def find(key: bytes) -> str:
-        found = re.findall(rb'(^[ -]*|[{,] ?)"?' + key + rb'"?: *["\']?([\w.:-]{1,253})', text, re.MULTILINE)
-        return str(min(found, key=lambda each: len(each[0]))[1].decode()) if found else ""
-
-    kind = find(b"kind")
-    return Ref(kind, find(b"namespace"), find(b"name")) if kind else None

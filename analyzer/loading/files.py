@@ -8,22 +8,30 @@ from msgspec import structs
 from analyzer.loading.contents import ANY, Contents, Gap, Keep
 from analyzer.loading.decode import Decoder
 from analyzer.loading.members import Place
-from analyzer.loading.objects.common import Pool
+from analyzer.loading.objects.common import Context, Pool
 from analyzer.loading.pieces import Chunk, GiveUpError, ListEnd, ListStart, Loss, Piece, Remark, Run
+from analyzer.loading.problem_log import ProblemLog
 from analyzer.loading.split import split
 from analyzer.loading.streams import Stream
 from analyzer.loading.text import Text
 from analyzer.loading.workers import Workers
-from analyzer.model.errors import Problem, Severity
+from analyzer.model.errors import Severity
 from analyzer.model.kinds import find_kind
 
 ASK_FOR = "kubectl get nodes,pods,hpa,events -A -o yaml > dump.yaml"
-_SNIFF = 16 * 1024
-_KUBERNETES = re.compile(rb'\bapiVersion"?:|"(?:metadata|nodeName|Items)" ?:|^[ -]*metadata:|^items:', re.MULTILINE)
+
+_SNIFF = 128 * 1024
+_KUBERNETES = re.compile(
+    rb'"(?:apiVersion|metadata|nodeName|Items)" ?:|^[ -]*(?:kind|metadata|items):|^Error from server', re.MULTILINE
+)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
-_TABLE = re.compile(r"(?:NAMESPACE|NAME|LAST SEEN) {2,}[A-Z]|Name: {2,}\S")
+_TABLE = re.compile(rb"^(?:(?:NAMESPACE|NAME|LAST SEEN) {2,}[A-Z]|Name: {2,}\S)", re.MULTILINE)
+_IS_A_TABLE = "this is kubectl's table or describe text, which does not hold the objects"
+_OTHER_ARCHIVES = {b"7z\xbc\xaf": "7z", b"Rar!": "RAR", b"\x04\x22\x4d\x18": "LZ4"}
 _FAILURE = re.compile(r"Error from server|error: |The connection to the server|Unable to connect to the server")
-_FORBIDDEN = re.compile(r'cannot list resource "(\w+)"(?:.* in the namespace "([^"]+)")?')
+_REFUSED = re.compile(
+    r'(?:cannot list resource "|\(get )(\w+)(" in API group "metrics|\.metrics)?(?:.* in the namespace "([^"]+)")?'
+)
 
 
 class FileReader:
@@ -41,33 +49,38 @@ class FileReader:
 
         `kind` is what its path says it holds, and `undo` takes back its collector's edits.
         """
-        text = Text(stream)
-        head = text.peek(_SNIFF)
-        if not expected and not _KUBERNETES.search(head):
+        log, archive, text = ProblemLog(place.label), _OTHER_ARCHIVES.get(stream.peek(4)), Text(stream)
+        decoder, head = Decoder(Context(self._pool, place.label), log, kind, self._keep), text.peek(_SNIFF)
+        if archive:
+            log.lose(None, f"this is a {archive} archive, which is not read: unpack it, and give the folder")
+        elif expected or _KUBERNETES.search(head):
+            is_binary = len(_CONTROL.findall(head, 0, 1024)) > 32
+            self._decode(() if is_binary else _edited(split(text), undo) if undo else split(text), decoder, log)
+            found = decoder.objects or decoder.skipped or (decoder.lists and not log.strays)
+            if not found and head.strip() != b"null":
+                _explain_nothing(log, head, text.damage)
+        elif _TABLE.search(head, 0, 1024):
+            log.warn(None, f"{_IS_A_TABLE}; skipped")
+        else:
             return None
-        decoder = Decoder(place.label, kind, self._keep, self._pool)
-        is_binary = len(_CONTROL.findall(head, 0, 1024)) > 32
-        pieces = () if is_binary else _edited(split(text), undo) if undo else split(text)
-        remarks = self._decode(pieces, decoder, place)
         if text.not_utf8 and decoder.objects and not text.had_logs:
-            decoder.problems.append(_warning(place, None, "is not valid UTF-8; the odd bytes are read as Windows-1252"))
-        found = decoder.objects or decoder.skipped or (decoder.lists and not decoder.strays)
-        if not found and head.strip() != b"null":
-            _explain_nothing(decoder, head, remarks, text.damage)
-        kinds = [kind for kind, _ in decoder.lists]
+            log.warn(None, "is not valid UTF-8; the odd bytes are read as Windows-1252")
+        lists = [kind for kind, _ in decoder.lists]
+        is_cluster_info = text.had_logs or lists[:2] == ["NodeList", "EventList"]
+        if is_cluster_info and lists.count("EventList") > lists.count("PodList") and not log.errors:
+            log.lose(text.line - 1, "the dump is cut short: it ends before the pods of its last namespace")
         return Contents(
             place.path,
             place.label,
             tuple(decoder.objects),
-            tuple(decoder.problems),
-            tuple(dict.fromkeys(decoder.gaps)),
+            tuple(log.problems),
+            _narrowed(log.gaps, kind, decoder),
             tuple(decoder.lists),
             tuple(decoder.skipped.items()),
-            is_cluster_info=text.had_logs or kinds[:2] == ["NodeList", "EventList"],
+            is_cluster_info,
         )
 
-    def _decode(self, pieces: Iterable[Piece], decoder: Decoder, place: Place) -> list[str]:
-        remarks: list[str] = []
+    def _decode(self, pieces: Iterable[Piece], decoder: Decoder, log: ProblemLog) -> None:
         try:
             for piece, json in self._workers.with_json(pieces):
                 match piece:
@@ -80,15 +93,13 @@ class FileReader:
                     case ListEnd():
                         decoder.end_list(piece)
                     case Loss():
-                        decoder.lose(piece.line, piece.cause)
+                        log.lose(piece.line, piece.cause)
                     case Remark():
-                        remarks += [piece.text] if len(remarks) < 20 else []
-                        _note_failure(piece, decoder, place)
+                        _note_failure(piece, log)
             decoder.end_list(ListEnd())
         except GiveUpError as error:
-            decoder.lose(None, str(error))
-        decoder.finish()
-        return remarks
+            log.lose(None, str(error))
+        log.sum_up_strays()
 
 
 def _edited(pieces: Iterable[Piece], edit: Callable[[bytes], bytes]) -> Iterator[Piece]:
@@ -96,35 +107,32 @@ def _edited(pieces: Iterable[Piece], edit: Callable[[bytes], bytes]) -> Iterator
         yield structs.replace(piece, text=edit(piece.text)) if isinstance(piece, Run | Chunk) else piece
 
 
-def _note_failure(remark: Remark, decoder: Decoder, place: Place) -> None:
+def _narrowed(gaps: list[Gap], kind: str | None, decoder: Decoder) -> tuple[Gap, ...]:
+    """What is lost from `pods.yaml` is pods, unless the file has shown that it holds other kinds too."""
+    if gaps and kind and all(obj.kind == kind for obj in decoder.objects):
+        gaps = [Gap(gap.kind or kind, gap.namespace, gap.reason) for gap in gaps]
+    return tuple(dict.fromkeys(gaps))
+
+
+def _note_failure(remark: Remark, log: ProblemLog) -> None:
     """An error that kubectl printed into the dump says what the dump lacks."""
-    if _FAILURE.match(remark.text):
-        decoder.problems.append(_warning(place, remark.line, f"kubectl reported: {remark.text[:300]}"))
-        if forbidden := _FORBIDDEN.search(remark.text):
-            if kind := find_kind(forbidden[1]):
-                decoder.gaps.append(Gap(kind.kind, forbidden[2] or ANY, "listing them was forbidden"))
-        elif "Error from server (NotFound)" not in remark.text and "have a resource type" not in remark.text:
-            decoder.gaps.append(Gap(ANY, ANY, "kubectl failed while it wrote the dump"))
+    if not _FAILURE.match(remark.text):
+        return
+    log.warn(remark.line, f"kubectl reported: {remark.text[:300]}")
+    if refused := _REFUSED.search(remark.text):
+        if kind := find_kind(f"{refused[1].removesuffix('s')}metrics" if refused[2] else refused[1]):
+            log.gaps.append(Gap(kind.kind, refused[3] or ANY, "kubectl failed to list them"))
+    elif "Error from server (NotFound)" not in remark.text and "have a resource type" not in remark.text:
+        log.gaps.append(Gap(ANY, ANY, "kubectl failed while it wrote the dump"))
 
 
-def _explain_nothing(decoder: Decoder, head: bytes, remarks: list[str], damage: str | None) -> None:
+def _explain_nothing(log: ProblemLog, head: bytes, damage: str | None) -> None:
     """One clear message for a file that gave no object, unless there is a better one already."""
-    errors = [problem for problem in decoder.problems if problem.severity is Severity.ERROR]
-    if errors and (
-        _KUBERNETES.search(head) or damage or any(error.object or "limit" in error.message for error in errors)
-    ):
+    is_specific = any(error.object or re.search("limit|cut short", error.message) for error in log.errors)
+    if log.errors and (is_specific or damage or _KUBERNETES.search(head)):
         return
+    log.problems = [problem for problem in log.problems if problem.severity is not Severity.ERROR]
     if not head.strip():
-        cause = "the file is empty"
-    elif any(map(_TABLE.match, remarks)):
-        cause = "this is kubectl's table or describe text, which does not hold the objects"
-    elif errors and "cut short" in errors[0].message:
-        return
+        log.lose(None, "the file is empty")
     else:
-        cause = "the file holds no Kubernetes objects"
-    decoder.problems[:] = [problem for problem in decoder.problems if problem.severity is not Severity.ERROR]
-    decoder.lose(None, cause)
-
-
-def _warning(place: Place, line: int | None, message: str) -> Problem:
-    return Problem(severity=Severity.WARNING, file=place.label, line=line, message=message)
+        log.lose(None, _IS_A_TABLE if _TABLE.search(head) else "the file holds no Kubernetes objects")

@@ -68,7 +68,7 @@ CLUSTER_INFO = Layout(
 )
 TROUBLESHOOT = Layout(
     name="troubleshoot.sh",
-    markers=(r"cluster-resources/.*\.json$",),
+    markers=(r"cluster-resources/(*/*|namespaces|*-errors)\.json$", r"cluster-resources/nodes\.json$ + version\.yaml$"),
     objects=(
         r"cluster-resources/{kind}\.json",
         r"cluster-resources/{kind}/{ns}\.json",
@@ -103,7 +103,7 @@ LAYOUTS = (
     ),
     Layout(
         name="support-bundle-kit",
-        markers=(r"yamls/(cluster|namespaced)/",),
+        markers=(r"yamls/(cluster|namespaced/*)/(*/)?v\d*/",),
         objects=(r"yamls/cluster/(*/){1,2}{kind}\.yaml", r"yamls/namespaced/{ns}/(*/){1,2}{kind}\.yaml"),
         partial="support-bundle-kit collects only a few namespaces",
         time_file=r"metadata\.yaml",
@@ -124,8 +124,8 @@ LAYOUTS = (
     Layout(
         name="OpenShift must-gather",
         markers=(
-            r"cluster-scoped-resources/.*\.yaml$",
-            "namespaces/ + timestamp$",
+            r"cluster-scoped-resources/*/.*\.yaml$",
+            r"namespaces/*/*/.*\.yaml$ + timestamp$",
             r"namespaces/*/core/pods(\.yaml$|/)",
         ),
         objects=(

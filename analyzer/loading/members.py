@@ -119,7 +119,7 @@ class Walker:
             raise self._budget.refusal(f"archives nested in archives ({limits.ARCHIVE_DEPTH})")
         if _is_zip(stream):
             self._streamed_zip(place, stream, depth + 1)
-        elif is_tar_header(stream.peek(512)):
+        elif is_tar_header(head := stream.peek(512)) or head[257:263] == b"ustar\0":
             self._archive(place, tar_members(stream), depth + 1)
         else:
             self._visitor.read(place, stream)

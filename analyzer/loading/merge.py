@@ -7,6 +7,8 @@ from datetime import datetime
 from functools import cached_property
 from itertools import chain, combinations
 
+from msgspec import structs
+
 from analyzer.loading import side_files
 from analyzer.loading.contents import Gap
 from analyzer.loading.coverage import judge, layout_of
@@ -26,7 +28,7 @@ _SAME_TIME_SECONDS = 3600
 def merge(sources: Sequence[Source], now: datetime | None, assume_complete: Collection[str]) -> Snapshot:
     files = [file for source in sources for file in source.files]
     problems = [problem for file in files for problem in file.problems]
-    objects = _newest_of_each((obj for file in files for obj in file.objects), problems)
+    objects = _newest_of_each(_told_apart([obj for file in files for obj in file.objects]), problems)
     failures = [list(side_files.failures(source)) for source in sources]
     problems += [problem for each in failures for _, problem in each]
     problems += [_warning(s.label, s.layout.note) for s in sources if s.layout and s.layout.note]
@@ -79,6 +81,17 @@ def _newest_of_each(objects: Iterable[Object], problems: list[Problem]) -> dict[
         if KINDS[kind].namespaced:
             _default_namespaces(index)
     return {kind: {path: index[path] for path in sorted(index)} for kind, index in by_kind.items()}
+
+
+def _told_apart(objects: list[Object]) -> Iterable[Object]:
+    """Objects whose names were masked alike get the start of their uid as a suffix."""
+    uids = defaultdict(set)
+    for obj in objects:
+        if "***" in obj.name:
+            uids[obj.ref].add(obj.uid)
+    if not uids:
+        return objects
+    return (structs.replace(o, name=f"{o.name}-{o.uid[:8]}") if len(uids.get(o.ref, ())) > 1 else o for o in objects)
 
 
 def _default_namespaces(index: dict[str, Object]) -> None:

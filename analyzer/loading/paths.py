@@ -21,10 +21,10 @@ KIND_WORD = "(?P<kind>(?i:" + "|".join(sorted(map(re.escape, _WORDS), key=len, r
 """A pattern for the name of a kind that is read."""
 
 DATA_FILE = re.compile(r"\.(?:ya?ml|jsonl?|ndjson)$", re.IGNORECASE)
-_NEVER_READ = re.compile(
-    r"(?:^|/)(?:(?:audit_|host_service_|pod|container)?logs?|secrets?|image-pull-secrets|__MACOSX|\.[^/]+)/"
-    r"|(?:^|/)(?:insights-data/|\.[^/]*$|nodes/[^/]*\.zip$|kubesnap\.ya?ml$)"
-    r"|(?:^|[/._-])(?:logs?(?:\.(?:txt|\d[\w.-]*))?|secrets?\.(?:ya?ml|json))$"
+_OF_ANOTHER_TIME_OR_HIDDEN = re.compile(r"(?:^|/)(?:insights-data/|__MACOSX/|\.[^/.]|nodes/[^/]*\.zip$)")
+_LOG_OR_SECRET = re.compile(
+    r"(?:^|/)(?:(?:audit_|host_service_|pod|container)?logs?|secrets?|image-pull-secrets)/"
+    r"|(?:^|[/._-])logs?(?:\.(?:txt|\d[\w.-]*))?$|(?:^|/|_v1_)(?:secrets?|kubesnap)\.(?:ya?ml|json)$"
     r"|\.(?:patch|html?|png|jpe?g|svg|pdf|pem|crt|key|db|pcap)$",
     re.IGNORECASE,
 )
@@ -32,7 +32,15 @@ _NEVER_READ = re.compile(
 
 def is_never_read(path: str) -> bool:
     """Logs, Secrets, hidden files, and archives from other times or about hosts."""
-    return _NEVER_READ.search(path) is not None
+    if _OF_ANOTHER_TIME_OR_HIDDEN.search(path):
+        return True
+    # A namespace can be called `logs`, and so can the folder that a dump was put in.
+    return _LOG_OR_SECRET.search(path) is not None and not is_named_as_dump(path)
+
+
+def is_named_as_dump(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return DATA_FILE.search(name) is not None and ("dump" in name or kind_of_word(name.partition(".")[0]) is not None)
 
 
 def kind_of_word(word: str) -> str | None:

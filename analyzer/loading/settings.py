@@ -10,7 +10,8 @@ import msgspec
 from analyzer.checks.config import Config
 from analyzer.checks.finding import Baseline
 from analyzer.checks.registry import RULES
-from analyzer.loading.settings_file import Fault, SettingsFile
+from analyzer.loading.problem_log import Fault
+from analyzer.loading.settings_file import SettingsFile
 from analyzer.loading.validation import faults
 from analyzer.model.base import Value
 from analyzer.model.errors import KubesnapError, Severity, did_you_mean

@@ -1,17 +1,15 @@
 """A small file of settings, and errors that point into it."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from analyzer.loading.decode import field_name
 from analyzer.loading.exact_yaml import ExactYaml, YamlError, line_of
+from analyzer.loading.problem_log import Fault, field_name
 from analyzer.loading.streams import Stream
 from analyzer.loading.text import Text
 from analyzer.model.errors import KubesnapError
-
-Fault = tuple[Sequence[str | int], str]
 
 
 class SettingsFile:

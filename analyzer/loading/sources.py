@@ -16,6 +16,7 @@ from analyzer.loading.contents import ANY, Contents, Gap
 from analyzer.loading.files import FileReader
 from analyzer.loading.layouts import LAYOUTS, Layout, pattern
 from analyzer.loading.members import Place
+from analyzer.loading.problem_log import UNREADABLE
 from analyzer.loading.streams import Stream
 from analyzer.model.errors import Problem, Severity
 
@@ -48,10 +49,14 @@ class Collector:
         self._markers_seen: dict[str, set[str]] = defaultdict(set)
         self._read: list[Contents] = []
         self._damage: list[Contents] = []
+        self._passed_over = 0
+        self._recordings: set[str] = set()
         self._side_files: dict[str, tuple[str, bytes]] = {}
 
     def notice(self, path: str) -> None:
         root = self._root_of(path)
+        if recording := re.search(r"(?:^|(?<=/))(?:cluster|namespaces)/.*\.patch$", path):
+            self._recordings.add(path[: recording.start()])
         starts = [0, *(slash.end() for slash in re.finditer("/", path))] if root is None else [len(root)]
         for start in starts:
             if _any_marker().match(path, start):
@@ -66,8 +71,10 @@ class Collector:
         root = self._root_of(path)
         if root is not None:
             layout, below = self._roots[root], path[len(root) :]
-            return bool(layout.match_objects(below) or layout.is_side_file(below) or _was_added(below))
-        return not paths.is_never_read(path) or _is_any_side_file(path) or _layout_match(path) is not None
+            return bool(layout.match_objects(below) or layout.is_side_file(below) or _may_be_added(below))
+        wanted = not paths.is_never_read(path) or _is_any_side_file(path) or _layout_match(path) is not None
+        self._passed_over += not wanted
+        return wanted
 
     def read(self, place: Place, stream: Stream) -> None:
         root = self._root_of(place.path)
@@ -91,7 +98,7 @@ class Collector:
 
     def unreadable(self, place: Place, cause: str) -> None:
         problem = Problem(severity=Severity.ERROR, file=place.label, message=cause)
-        gap = Gap(ANY, ANY, "part of the input could not be read")
+        gap = Gap(ANY, ANY, UNREADABLE)
         self._damage.append(Contents(place.path, place.label, problems=(problem,), gaps=(gap,)))
 
     def link(self, place: Place) -> None:
@@ -114,10 +121,17 @@ class Collector:
                     bundle.side_files["velero-backup.json"] = side_file
         for contents in sorted(self._read, key=lambda contents: (not contents.lists, contents.path)):
             root = self._root_of(contents.path)
-            if (root is None and not (bundles and _is_any_side_file(contents.path))) or (
-                root is not None and not _add(bundles[root], contents) and _was_added(contents.path[len(root) :])
-            ):
-                loose.files.append(contents)
+            if root is None:
+                is_loose = not (bundles and _is_any_side_file(contents.path))
+            else:
+                is_loose = not _add(bundles[root], contents) and _was_added(contents.path[len(root) :], contents)
+            loose.files += [contents] * is_loose
+        if self._passed_over and not bundles:
+            loose.files.append(Contents("", self._label, skipped=((OTHER_FILES, self._passed_over),)))
+        for root in bundles.keys() & self._recordings:
+            message = "the changes that were recorded in .patch files are not applied: objects are as first seen"
+            problem = Problem(severity=Severity.WARNING, file=bundles[root].label, message=message)
+            bundles[root].files.append(Contents(root, bundles[root].label, problems=(problem,)))
         for contents in self._damage:
             inside = f"{contents.path}/" if contents.path else ""
             hit = [bundle for root, bundle in bundles.items() if root.startswith(inside) or inside.startswith(root)]
@@ -164,11 +178,13 @@ def _kind(match: re.Match[str] | None) -> str | None:
     return f"{kind}Metrics" if match and kind in ("Node", "Pod") and "/metrics.k8s.io" in match.string else kind
 
 
-def _was_added(below: str) -> bool:
+def _may_be_added(below: str) -> bool:
+    return "/" not in below and paths.DATA_FILE.search(below) is not None and not paths.is_never_read(below)
+
+
+def _was_added(below: str, contents: Contents) -> bool:
     """A dump that someone put at the top of a bundle, to complete it."""
-    if "/" in below or paths.is_never_read(below):
-        return False
-    return paths.DATA_FILE.search(below) is not None and ("dump" in below or paths.kind_of_path(below) is not None)
+    return _may_be_added(below) and (bool(contents.objects) or paths.is_named_as_dump(below))
 
 
 def _not_kubernetes(place: Place, warn: bool) -> Contents:

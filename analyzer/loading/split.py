@@ -15,15 +15,17 @@ from analyzer.loading.text import LOG_START, Text
 
 _RUN_BYTES = 64 * 1024
 _LIST_KEYS = (b"apiVersion", b"items", b"kind", b"metadata")
+_OBJECT_KEYS = (*_LIST_KEYS, b"spec", b"status", b"node", b"involvedObject", b"<<")
 _KEY = re.compile(rb"""(?!error:|warning:)["']?([a-z_][\w.-]*|<<)["']? *:(?:[ \t]|\n)""")
 _ITEMS = re.compile(rb"""["']?items["']? *: *(?:#.*)?\n(?:[ \t]*(?:#.*)?\n)*(?=( *)-[ \n])""")
 _DASH = re.compile(rb"( *)-[ \n]")
 _BARE_ITEM = re.compile(rb"""-(?: +["']?(?:apiVersion|kind|metadata)["']?:| +[{&]|\n)""")
 _SEPARATOR = re.compile(rb"(?:---|\.\.\.)(?:[ \t]+|(?=\n))|%YAML.*|(?:```|~~~).*")
-_FLOW = re.compile(rb"\{ *[a-z]|\[ *\{")
+_FLOW = re.compile(rb"\{\s*[a-z]")
+_LOST_CONTENT = re.compile(rb'\bapiVersion"?: ?"?[a-z]|"kind": ?"|\0.\0|^.{1000}')
 _BLOCK_END = re.compile(rb"\n(?:[^ \n#-]|-[^ \n])")
 _UNINDENTED = re.compile(rb"\n[^ \n#]")
-_OBJECT_KEY = re.compile(rb"^[ -]*(?:apiVersion|kind|metadata|items):", re.MULTILINE)
+_OBJECT_KEY = re.compile(rb'^[ -]*"?(?:apiVersion|kind|metadata|items)"?:', re.MULTILINE)
 _SCALAR = re.compile(rb""":\s*["']?([\w./-]*)""")
 _CUT_SHORT = "the file is cut short: its list ends without kubectl's closing `kind: List`"
 
@@ -162,12 +164,14 @@ class _Splitter:
     def _indented(self) -> Iterator[Piece]:
         """Indented lines under no key: the rest of a damaged object, or a document pasted with a margin."""
         line, block = self._text.line, self._block(_UNINDENTED)
+        if self._blocks and not self._after_items and block.lstrip().startswith(b"apiVersion:"):
+            yield from self._close()
         if self._blocks or self._in_list:
             if block.strip() and not self._loss_told:
                 yield Loss(line, "these indented lines belong to no key, and are left out")
         elif _OBJECT_KEY.search(block):
             flush = textwrap.dedent(block.decode()).encode()
-            if flush[:1].isspace():
+            if not (_KEY.match(flush) or _BARE_ITEM.match(flush)):
                 yield Loss(line, "the start of this document is missing or has lost its indentation")
             else:
                 inner = Text(Stream(iter([flush])))
@@ -182,6 +186,13 @@ class _Splitter:
         else:
             self._count_stray()
             yield Remark(line, start.decode(errors="replace"))
+            if (
+                _LOST_CONTENT.search(start)
+                and not self._loss_told
+                and not start.lower().startswith((b"error", b"warn"))
+            ):
+                self._loss_told = True
+                yield Loss(line, "from here on, lines look like objects but have a prefix or another encoding")
 
     def _count_stray(self) -> None:
         self._stray_lines += 1
@@ -192,9 +203,11 @@ class _Splitter:
         if self._in_list:
             if self._awaits_trailer() and not self._loss_told:
                 yield Loss(self._text.line - 1, _CUT_SHORT)
+            if b"items" not in self._blocks and self._scalar(b"kind").endswith("List"):
+                yield Loss(1, "the start of the file is missing: its list has an end, but no `items:`")
             continued = re.search(rb"""\bcontinue: *["']?\w""", self._blocks.get(b"metadata", b""))
             yield ListEnd(self._scalar(b"kind"), self._scalar(b"apiVersion"), continued is not None)
-        elif self._blocks:
+        elif not self._blocks.keys().isdisjoint(_OBJECT_KEYS):  # else it is prose, such as `note: see below`
             yield Chunk(b"".join(self._blocks.values()), self._line)
         if self._in_list or self._blocks:
             self._stray_lines = 0

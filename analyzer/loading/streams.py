@@ -1,6 +1,7 @@
 """Bytes that are read once, front to back, and their compression."""
 
 import io
+import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator
@@ -110,6 +111,8 @@ def chunks_of(
     except EOFError:
         raise DamagedError("the compressed data is cut short") from None
     except failures as error:
+        if re.fullmatch(r"Not a gzipped file \(b'(\\r|\\n)+'\)", str(error)):
+            return  # a line end after a whole gzip stream, as a copy through a terminal leaves it
         raise DamagedError(f"the data is damaged ({error})") from None
 
 

@@ -16,7 +16,9 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _UNDECODED = re.compile("[\udc80-\udcff]+")
-_LEADING_BOM = re.compile("^\ufeff", re.MULTILINE)
+_LEADING_BOM = re.compile("^\ufeff|\ufeff(?=[{\\[]|apiVersion)", re.MULTILINE)
+_ESCAPE = re.compile(rb"\x1b(?:\[[0-9;?]*[A-Za-z]|\][^\a\n]*\a)")
+_OPEN_ESCAPE = re.compile(rb"\x1b(?:\[[0-9;?]*)?\Z")
 _BLANK = re.compile(rb"(?:\s*\n|[ \t]*#.*\n)*+")
 
 
@@ -147,12 +149,15 @@ def _as_windows_text(undecoded: re.Match[str]) -> str:
 
 
 def _with_lf(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Also drops the NULs that some collectors leave at the end of a file."""
+    """Also drops a terminal's colour codes, and the NULs that some collectors leave at the end of a file."""
     held = b""
     for chunk in chunks:
         chunk = held + chunk
         body = chunk.rstrip(b"\r\0")
+        if b"\x1b" in body and (unfinished := _OPEN_ESCAPE.search(body, max(0, len(body) - 32))):
+            body = body[: unfinished.start()]
         held = chunk[len(body) :][:_LONGEST_MARKER]
+        body = _ESCAPE.sub(b"", body) if b"\x1b" in body else body
         if b"\r" in body:
             # PowerShell doubles the CR of text that had one already. A lone CR ends a line too.
             body = body.replace(b"\r", b"") if b"\n" in body else body.replace(b"\r", b"\n")

@@ -91,7 +91,7 @@ def test_kubectls_own_error_says_what_is_missing():
         'Error from server (Forbidden): nodes is forbidden: User "x" cannot list resource "nodes" in API group ""\n'
     )
     loaded = analyzer.load(write("dump.yaml", dump(SYSTEM, pod()).read_text() + refusal))
-    assert loaded.coverage["Node"].reasons[0] == "listing them was forbidden"
+    assert loaded.coverage["Node"].reasons[0] == "kubectl failed to list them"
 
 
 def test_text_tables_are_named_with_the_command_to_ask_for():

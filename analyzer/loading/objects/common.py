@@ -32,6 +32,7 @@ class Annotations(ApiValue, frozen=True):
     current_metrics: str = field(default="", name=HPA_ANNOTATION + "current-metrics")
     conditions: str = field(default="", name=HPA_ANNOTATION + "conditions")
     behavior: str = field(default="", name=HPA_ANNOTATION + "behavior")
+    recorded_deletion: str | None = field(default=None, name="crust-gather.io/deleted")
     bind_completed: str | None = field(default=None, name="pv.kubernetes.io/bind-completed")
     selected_node: str = field(default="", name="volume.kubernetes.io/selected-node")
     storage_class: str = field(default="", name="volume.beta.kubernetes.io/storage-class")
