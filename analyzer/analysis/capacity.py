@@ -9,7 +9,7 @@ from analyzer.analysis.group_keys import GroupKey, parse_key
 from analyzer.analysis.groups import Group, Grouper, cluster_resources
 from analyzer.analysis.ledger import charges_by_node
 from analyzer.analysis.result import Result, summarize, total_caveats
-from analyzer.model.errors import KubesnapError, did_you_mean
+from analyzer.model.errors import KubesnapError
 from analyzer.model.scope import Scope, make_scope
 from analyzer.model.selector import parse_selector
 from analyzer.model.snapshot import Snapshot
@@ -88,7 +88,5 @@ def _resource_names(snapshot: Snapshot, asked: Sequence[str]) -> list[str]:
     names = [name.strip() for each in ([asked] if isinstance(asked, str) else asked) for name in each.split(",")]
     for name in names:
         if name not in present and not any(name in node.allocatable for node in snapshot.nodes):
-            raise KubesnapError(
-                f'the cluster has no "{name}"{did_you_mean(name, present)}: it has {", ".join(present)}'
-            )
+            raise KubesnapError(f'the cluster has no "{name}": it has {", ".join(present)}')
     return list(dict.fromkeys(names)) or present

@@ -139,7 +139,7 @@ class Explainer:
             workload=known.workload,
             recorded=recorded,
             differs=differs(shared.schedulable, shared.message, recorded),
-            caveats=shared.caveats + nominated,
+            caveats=shared.caveats + nominated + ["it is being deleted, so the scheduler skips it"] * bool(pod.deleted),
         )
 
     def _evaluate(self, pod: Pod, known: PodExplanation) -> PodExplanation:
@@ -166,6 +166,9 @@ class Explainer:
         other = f"it asks for another scheduler, {pod.constraints.scheduler}; these are the default scheduler's filters"
         said = {
             other: not is_ours,
+            "limits on attached volumes and on storage capacity are not evaluated": bool(
+                verdict.feasible and pod.constraints.claims
+            ),
             _PARTIAL_PODS: self._snapshot.coverage["Pod"].partial,
             "not every node was collected": self._snapshot.coverage["Node"].partial,
             "pods of lower priority run here, and preemption is not evaluated": (

@@ -50,7 +50,7 @@ class RuleOutcome(Value, frozen=True, kw_only=True):
     """`partial`: nothing was found, but in less than the whole cluster."""
 
     rule: str
-    status: Literal["passed", "failed", "partial", "not_evaluated", "ignored", "off"]
+    status: Literal["passed", "failed", "partial", "not_evaluated", "ignored", "out_of_scope", "off"]
     reason: str | None = None
 
 
@@ -60,6 +60,8 @@ class Findings(Result, frozen=True, kw_only=True):
     ignored: list[IgnoredFinding]
     rules: list[RuleOutcome]
     not_evaluated: list[RuleOutcome]
+    out_of_scope: int
+    """Findings that `-n` or `-l` left out."""
 
 
 class CheckResult(Findings, frozen=True, kw_only=True):

@@ -16,6 +16,7 @@ from analyzer.model.kinds import KINDS
 from analyzer.model.pod import Pod
 from analyzer.model.scope import Scope, make_scope
 from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import counted
 
 _POSITION = {rule: position for position, rule in enumerate(RULES)}
 
@@ -35,7 +36,8 @@ def check(
     """
     if fail_on not in get_args(FailOn):
         raise KubesnapError(f'cannot fail on "{fail_on}": use {", ".join(get_args(FailOn))}')
-    run = _Run(snapshot, config or DEFAULT_CONFIG, baseline, make_scope(namespaces, selector))
+    scope = make_scope(namespaces, selector)
+    run = _Run(snapshot, config or DEFAULT_CONFIG, baseline, scope)
     outcomes = [run.evaluate(rule) for rule in RULES.values()]
     sizes = Counter(finding.fingerprint for finding in run.findings)
 
@@ -48,7 +50,8 @@ def check(
     return CheckResult(
         snapshot=summarize(snapshot),
         problems=list(snapshot.problems),
-        caveats=total_caveats(snapshot),
+        caveats=total_caveats(snapshot) + _scope_caveats(snapshot, scope, run.out_of_scope.total()),
+        out_of_scope=run.out_of_scope.total(),
         findings=findings,
         ignored=run.ignored,
         rules=outcomes,
@@ -56,6 +59,20 @@ def check(
         fail_on=fail_on,
         failed=any(fails(finding, fail_on) for finding in findings),
     )
+
+
+def _scope_caveats(snapshot: Snapshot, scope: Scope, left_out: int) -> list[str]:
+    if scope.everything:
+        return []
+    caveats = [f"Only what -n and -l choose is listed: {counted(left_out, 'finding')} elsewhere left out."]
+    objects = (obj for index in snapshot.objects.values() for obj in index.values())
+    if not any(_in_scope(scope, obj.ref, obj.labels) for obj in objects):
+        caveats.append("They choose no object of the snapshot.")
+    return caveats
+
+
+def _in_scope(scope: Scope, ref: Ref, labels: Labels) -> bool:
+    return (not scope.namespaces or ref.namespace in scope.namespaces) and scope.selector.matches(labels)
 
 
 class _Run:
@@ -66,6 +83,7 @@ class _Run:
         self._scope = scope
         self.findings: list[Finding] = []
         self.ignored: list[IgnoredFinding] = []
+        self.out_of_scope = Counter[str]()
 
     def evaluate(self, rule: Rule) -> RuleOutcome:
         coverage = self._snapshot.coverage
@@ -83,6 +101,8 @@ class _Run:
             return RuleOutcome(rule=rule.id, status="failed", reason=unknown)
         if len(self.ignored) > ignored_before:
             return RuleOutcome(rule=rule.id, status="ignored", reason="the configuration ignores what it found")
+        if self.out_of_scope[rule.id]:
+            return RuleOutcome(rule=rule.id, status="out_of_scope", reason="it fired outside what was chosen")
         if unknown:
             return RuleOutcome(rule=rule.id, status="not_evaluated", reason=unknown)
         if partial := [KINDS[kind].key for kind in rule.needs if coverage[kind].partial]:
@@ -95,7 +115,8 @@ class _Run:
         subject = hit.subject
         ref = subject.ref if isinstance(subject, Object) else subject
         labels = self._labels(subject)
-        if ref.kind != "Input" and not self._in_scope(ref, labels):
+        if ref.kind != "Input" and not _in_scope(self._scope, ref, labels):
+            self.out_of_scope[rule.id] += 1
             return
         owner = self._snapshot.workload_of(subject) if isinstance(subject, Pod) else ref
         configured = self._config.severities.get(rule.id)
@@ -130,10 +151,6 @@ class _Run:
             return subject.labels
         pods = self._snapshot.pods_by_workload.get(subject)
         return pods[0].labels if pods else {}
-
-    def _in_scope(self, ref: Ref, labels: Labels) -> bool:
-        in_namespace = not self._scope.namespaces or ref.namespace in self._scope.namespaces
-        return in_namespace and self._scope.selector.matches(labels)
 
 
 def fingerprint_of(rule: str, owner: Ref) -> str:

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
+from typing import TextIO
 
 from analyzer.model.errors import KubesnapError
 from analyzer.render.cells import visible
@@ -27,8 +28,7 @@ def write(parts: Iterable[str]) -> None:
             sys.stdout.buffer.write(part.encode(errors="replace"))
         sys.stdout.buffer.flush()
     except OSError as error:
-        # Python would try to flush once more at exit, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _silence(sys.stdout)
         if isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == 22):
             sys.exit(_BROKEN_PIPE)
         raise KubesnapError(f"cannot write the output ({error.strerror})") from None
@@ -42,7 +42,16 @@ def write_verbatim(parts: Iterable[str]) -> None:
 def say(label: str, message: str) -> None:
     """On standard error. Each line of the message is one of ours; what a snapshot put into it is already one line."""
     for line in message.split("\n"):
-        print(f"{label}: {visible(line)}" if label else visible(line), file=sys.stderr)
+        try:
+            print(f"{label}: {visible(line)}" if label else visible(line), file=sys.stderr)
+        except BrokenPipeError:
+            _silence(sys.stderr)
+            sys.exit(_BROKEN_PIPE)
+
+
+def _silence(stream: TextIO) -> None:
+    """Python would try to flush it once more at exit, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def with_flag_values(arguments: Sequence[str]) -> list[str]:

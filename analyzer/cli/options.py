@@ -74,10 +74,12 @@ def parse_time(text: str, flag: str) -> datetime:
 
 def parse_counts(entries: list[str] | None, flag: str, example: str) -> dict[str, int]:
     """`NAME=N`, where the name may itself hold an `=`."""
-    counts = {}
+    counts: dict[str, int] = {}
     for entry in entries or ():
         match = re.fullmatch(r"(.+)=([0-9]{1,9})", entry)
         if match is None:
             raise KubesnapError(f'{flag}: cannot read "{entry}": expected something like {example}')
+        if match[1] in counts:
+            raise KubesnapError(f"{flag}: {match[1]} is given twice")
         counts[match[1]] = int(match[2])
     return counts

@@ -89,6 +89,8 @@ class Output:
             return self._known(word), path
         by_name = "sarif" if written.lower().endswith(".sarif.json") else _EXTENSIONS.get(Path(written).suffix.lower())
         format_ = self._chosen or by_name
+        if by_name not in (None, "text", format_) and by_name in self._formats:
+            console.say("warning", f"{written} gets {format_}, as -o says; for {by_name}, write {by_name}={written}")
         if format_ is None:
             raise KubesnapError(f"{written}: the extension tells no format: use -o, or FORMAT={written}")
         return self._known(format_), written

@@ -22,6 +22,7 @@ _FIELDS: dict[str, dict[str, _Getter]] = {
         "spec.schedulerName": lambda pod: pod.constraints.scheduler,
         "status.phase": lambda pod: pod.phase,
         "status.podIP": lambda pod: pod.ip,
+        "status.podIPs": lambda pod: "",
         "status.nominatedNodeName": lambda pod: pod.nominated_node,
         **_FROM_WHOLE,
     },

@@ -32,7 +32,7 @@ def targets_cell(hpa: Hpa) -> str:
 def _paired(hpa: Hpa) -> list[tuple[Metric, Metric | None]]:
     readings = [*hpa.readings, *[None] * len(hpa.metrics)]
     return [
-        (metric, reading if reading and reading.id.name and reading.id.type == metric.id.type else None)
+        (metric, reading if reading and not reading.is_blank and reading.id.type == metric.id.type else None)
         for metric, reading in zip(hpa.metrics, readings, strict=False)
     ]
 

@@ -85,7 +85,10 @@ class _View:
 
     def collected(self, kind: str) -> set[str]:
         lost = {gap.namespace for gap in self.gaps if gap.kind in (kind, ANY)}
-        return set() if ANY in lost else self.listed.get(kind, set()) - lost
+        listed = self.listed.get(kind, set())
+        if self._source.layout is None:  # a dump asks for all of its kinds in the same namespaces
+            listed = listed | self.listed.get("Pod", set())
+        return set() if ANY in lost else listed - lost
 
     def doubts(self, kind: str) -> Iterator[str]:
         """Why this source may lack objects of the kind."""

@@ -98,7 +98,7 @@ LAYOUTS = (
             r"conditional/namespaces/{ns}/{kind}/(*/)?*\.json",
             r"(?=events/){kind}/{ns}\.json",
         ),
-        partial="Insights keeps only a few pods, mostly unhealthy ones of the platform",
+        partial="Insights keeps only a sample, mostly of what is unhealthy in the platform",
         samples=r"config/(pod|pdbs)/.*|conditional/.*",
     ),
     Layout(

@@ -70,17 +70,30 @@ def _newest_of_each(objects: Iterable[Object], problems: list[Problem]) -> dict[
         if known is not obj:
             older, newer = (known, obj) if _is_newer(obj, known) else (obj, known)
             index[obj.path] = newer
-            if known.file == obj.file and known.uid != obj.uid:
-                message = f"another object of this name, on line {newer.line}, is counted in place of this one"
+            if _is_conflict(older, newer):
+                message = f"another object of this name, at {newer.file}:{newer.line}, is counted in place of this one"
                 problems.append(
                     Problem(
-                        severity=Severity.WARNING, file=obj.file, line=older.line, object=str(obj.ref), message=message
+                        severity=Severity.WARNING,
+                        file=older.file,
+                        line=older.line,
+                        object=str(obj.ref),
+                        message=message,
                     )
                 )
     for kind, index in by_kind.items():
         if KINDS[kind].namespaced:
             _default_namespaces(index)
     return {kind: {path: index[path] for path in sorted(index)} for kind, index in by_kind.items()}
+
+
+def _is_conflict(one: Object, other: Object) -> bool:
+    """Not merely two states of one object: two in one file, or two that differ with nothing to tell the newer."""
+    if one.file == other.file and one.uid != other.uid:
+        return True
+    if one.resource_version or other.resource_version or one.kind not in ("Node", "Pod", "HorizontalPodAutoscaler"):
+        return False
+    return structs.replace(one, file=other.file, line=other.line, whole=other.whole) != other
 
 
 def _told_apart(objects: list[Object]) -> Iterable[Object]:

@@ -40,6 +40,8 @@ class Metric(Value, frozen=True):
     value: Quantity | None = None
     average_value: Quantity | None = None
     utilization: int | None = None
+    is_blank: bool = False
+    """It has a type at most, as the reading of a metric that failed has."""
 
 
 class ScalingPolicy(ApiValue, frozen=True):

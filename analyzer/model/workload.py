@@ -11,6 +11,9 @@ class Workload(Object, frozen=True):
     workload_kind: str
     replicas: int | None = None
     status_replicas: int | None = None
+    unavailable_replicas: int = 0
+    failure: str = ""
+    """Why its controller cannot create pods."""
     selector: Selector | None = None
     template: Pod | None = None
     claim_templates: tuple[str, ...] = ()

@@ -115,7 +115,7 @@ def _cell(cell: doc.Cell) -> str:
 
 def _facts(facts: Iterable[doc.Fact]) -> str:
     return "\n".join(
-        f"- **{fact.label}:** {_cell(fact.value)}" + (f" ({escaped(fact.detail)})" if fact.detail else "")
+        f"- **{fact.label}:** {_cell(fact.value)}" + (f" - {escaped(fact.detail)}" if fact.detail else "")
         for fact in facts
     )
 

@@ -58,7 +58,7 @@ def _block(block: doc.Block, terminal: Terminal) -> Lines:
 def _facts(facts: Iterable[doc.Fact], terminal: Terminal) -> Lines:
     width = max((len(fact.label) for fact in facts), default=0) + 3
     for fact in facts:
-        text = cell_text(fact.value) + (f" ({visible(fact.detail)})" if fact.detail else "")
+        text = cell_text(fact.value) + (f" - {visible(fact.detail)}" if fact.detail else "")
         yield from terminal.wrap(text, f"{fact.label}:".ljust(width))
 
 

@@ -35,7 +35,9 @@ def table_lines(table: Table, terminal: Terminal) -> Iterator[str]:
     for aligned in (used[1:], numbers, []):
         if not aligned or (layout := _Layout.fitting(table.columns, texts, aligned, terminal, indent=2)):
             break
-    yield from layout.header() if layout else ()
+    if layout:
+        yield terminal.styled(visible(table.columns[0].title).upper(), DIM)
+        yield from layout.header()
     for row, each in zip(rows, texts, strict=True):
         yield from (terminal.styled(line, BOLD) for line in terminal.wrap(each[0]) if line)
         yield from _paragraph(
@@ -74,7 +76,7 @@ class _Layout:
             widths = {i: max(cells[i], *map(width_of, titles[i].split(" "))) for i in used}
         floors = {
             i: max(
-                min(widths[i], _COMFORTABLE), min(40, max(width_of(w) for each in texts for w in each[i].split(" ")))
+                min(widths[i], _COMFORTABLE), min(64, max(width_of(w) for each in texts for w in each[i].split(" ")))
             )
             for i in used
             if columns[i].type is ColumnType.TEXT and sum(widths.values()) > room

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from msgspec import structs
+
 from analyzer.analysis.diff.allocation import Allocation, AllocationChange, RequestShift
 from analyzer.analysis.diff.change import Change, Sides
 from analyzer.analysis.diff.objects import hpa_changes, node_changes
@@ -42,7 +44,7 @@ def diff(before: Snapshot, after: Snapshot, config: Config | None = None, *, nam
     changes = [change for change in changes if not scope or change.namespace in scope]
     moved = [each for each in allocation.changes() if not scope or (each.level == "namespace" and each.name in scope)]
     old, new = (check(snapshot, config, namespaces=scope) for snapshot in (before, after))
-    appeared, resolved = _only_in(new, old, before), _only_in(old, new, after)
+    appeared, resolved = _only_in(new, old, after, before), _only_in(old, new, before, after)
     return Diff(
         before=summarize(before),
         after=summarize(after),
@@ -57,14 +59,21 @@ def diff(before: Snapshot, after: Snapshot, config: Config | None = None, *, nam
     )
 
 
-def _only_in(one: Findings, other: Findings, other_snapshot: Snapshot) -> list[Finding]:
+def _only_in(one: Findings, other: Findings, snapshot: Snapshot, other_snapshot: Snapshot) -> list[Finding]:
     """The findings that the other side would have shown if it had them. Those on the input are no change."""
     shown = {finding.fingerprint for finding in other.findings}
     blind = {outcome.rule for outcome in other.not_evaluated}
 
     def would_show(finding: Finding) -> bool:
-        coverage = (other_snapshot.coverage[kind] for kind in RULES[finding.rule].needs)
-        return all(each.covers(finding.namespace or "") for each in coverage)
+        needs = RULES[finding.rule].needs
+        # A rule that sets something against the nodes needs the pods of every namespace.
+        namespace = "" if "Node" in needs else finding.namespace or ""
+        if snapshot.coverage["Node"].extent is not other_snapshot.coverage["Node"].extent:
+            # Nodes explain some findings on pods, and tell the time that others count from.
+            mine, theirs = snapshot.find(finding.ref), other_snapshot.find(finding.ref)
+            if mine and theirs and structs.replace(mine, file=theirs.file, line=theirs.line) == theirs:
+                return False
+        return all(other_snapshot.coverage[kind].covers(namespace) for kind in needs)
 
     return [
         finding

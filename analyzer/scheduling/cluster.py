@@ -80,7 +80,8 @@ class Cluster:
         for port in wishes.host_ports:
             self.ports[port] |= 1 << info.index
         for claim in wishes.claims:
-            self.claim_users[pod.namespace, claim.name] = pod
+            if not claim.ephemeral:
+                self.claim_users[pod.namespace, claim.name] = pod
         for term in wishes.pod_anti_affinity:
             self._add_repellent(resident, term)
 
@@ -132,6 +133,12 @@ class Cluster:
     @property
     def namespaces(self) -> Iterable[str]:
         return list(self._residents)
+
+    @cached_property
+    def nominees(self) -> Sequence[Resident]:
+        """Waiting pods for which preemption is making room on a node."""
+        waiting = self.snapshot.pods_by_node.get("", ())
+        return [(pod, self.by_name[pod.nominated_node]) for pod in waiting if pod.nominated_node in self.by_name]
 
     @cached_property
     def masked_resources(self) -> set[str]:

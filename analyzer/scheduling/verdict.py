@@ -97,4 +97,10 @@ def feasible_nodes(pod: Pod, cluster: Cluster, filters: tuple[Filter, ...] = FIL
 def shape(pod: Pod) -> Hashable:
     """Equal for pods that the filters cannot tell apart, so that replicas share their work."""
     own_claims = any(claim.ephemeral for claim in pod.constraints.claims)
-    return pod.namespace, id(pod.constraints), id(pod.demand), id(pod.labels), pod.name if own_claims else ""
+    return (
+        pod.namespace,
+        id(pod.constraints),
+        id(pod.demand),
+        id(pod.labels),
+        pod.name if own_claims or pod.nominated_node else "",
+    )

@@ -37,6 +37,8 @@ def capacity_view(result: Capacity, detailed: bool) -> Document:
     # A table for each resource: all in one would fit no screen.
     for resource in resources:
         shown = [(path, group) for path, group in flat if resource in (CPU, MEMORY) or _involves(group, resource)]
+        if not shown and resource != resources[0]:
+            continue
         table = _resource_table(result, resource, shown, with_counts=resource == resources[0])
         blocks.append(Section(f"resource/{resource}", common.resource_title(resource), [table]))
     blocks += rest

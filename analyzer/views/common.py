@@ -59,7 +59,7 @@ def first(items: Sequence[_T], most: int, noun: str, command: str) -> tuple[Sequ
 
 
 def resource_title(resource: str) -> str:
-    return "CPU" if resource == CPU else resource if "/" in resource else resource.capitalize()
+    return "CPU" if resource == CPU else resource if "/" in resource else resource[:1].upper() + resource[1:]
 
 
 def requests(resource: str, figures: ResourceFigures, lower_bound: bool) -> Amount:

@@ -11,8 +11,9 @@ from analyzer.model.words import counted, listing
 from analyzer.views import common
 from analyzer.views.inputs import evidence, input_sections
 
+_CORE_RULES = ("node-not-ready", "pod-crash-looping")
 _SECTION_OF = {"Input": "input", "Cluster": "totals"}
-_PER_RULE, _PER_RULE_DETAILED, _PER_INFO_RULE = 10, 100, 3
+_PER_RULE, _PER_RULE_DETAILED, _PER_INFO_RULE = 10, 100, 5
 
 
 def check_view(result: CheckResult, detailed: bool) -> Document:
@@ -43,16 +44,20 @@ def headline(result: Findings, facts: Sequence[Fact]) -> Headline:
     if real:
         worst = by_workload(real)[0]
         verdict = "This cluster is in trouble" if real[0].severity is Severity.ERROR else "This cluster needs attention"
-        first = Fact("Worst", _subject(worst), f"{worst[0].rule}: {worst[0].message}")
+        first = Fact("Worst", Link(f"{worst[0].rule} on {worst[0].owner}", _subject(worst).anchors), worst[0].message)
         return Headline(
             f"{verdict}: {_tally(result.findings)}.",
             Tone(result.findings[0].severity),
             [first, evidence(result), *facts],
         )
-    if result.damaged or any(result.snapshot.coverage[key] != "complete" for key in ("nodes", "pods")):
+    is_blind = any(outcome.rule in _CORE_RULES for outcome in result.not_evaluated)
+    if result.damaged or is_blind or any(result.snapshot.coverage[key] != "complete" for key in ("nodes", "pods")):
         text = "Too much is missing to call this cluster healthy. Nothing is wrong in what was collected."
         return Headline(text, Tone.ERROR if result.damaged else Tone.WARNING, [evidence(result), *facts])
-    return Headline("Nothing is wrong in this snapshot.", Tone.GOOD, [evidence(result), *facts])
+    if hidden := len(result.ignored) + result.out_of_scope:
+        text = f"Nothing is wrong in what is listed. Ignored or out of scope: {counted(hidden, 'finding')}."
+        return Headline(text, Tone.INFO, [evidence(result), *facts])
+    return Headline("No rule finds anything wrong in this snapshot.", Tone.GOOD, [evidence(result), *facts])
 
 
 def findings_section(result: Findings, detailed: bool, every: bool = False) -> Iterator[Section]:
@@ -60,7 +65,7 @@ def findings_section(result: Findings, detailed: bool, every: bool = False) -> I
     if result.findings:
         inputs = result.snapshot.inputs
         given = quote(inputs[0]) if len(inputs) == 1 and inputs != ["<stdin>"] else "PATH"
-        blocks.append(Note(f"To run one of these commands, add -f {given}"))
+        blocks.append(Note(f"The commands above read the snapshot from -f {given}."))
     if result.ignored:
         reasons = Counter((each.finding.rule, each.reason) for each in result.ignored)
         blocks.append(Note("Ignored by the configuration:"))
@@ -85,7 +90,7 @@ def entries(
         rule = group[0].rule
         most = _PER_RULE_DETAILED if detailed or every else _PER_RULE
         seen[rule] += 1
-        if seen[rule] > (_PER_INFO_RULE if group[0].severity is Severity.INFO and not every else most):
+        if seen[rule] > (_PER_INFO_RULE if group[0].severity is Severity.INFO else most):
             hidden[rule] += 1
         else:
             shown.append(_entry(group, 20 if detailed else 5, badge, with_advice=seen[rule] == 1))

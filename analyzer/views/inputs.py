@@ -104,4 +104,4 @@ def _missing_row(missing: Missing, summary: SnapshotSummary) -> Row:
     have = [name for name, state in summary.namespaces.get(missing.kind, {}).items() if state is Collected.YES]
     if missing.kind == "pods" and have:
         parts.append(f"collected from {listing(have)}")
-    return Row([missing.kind, Badge("none" if absent else "partial", tone), "; ".join(parts), missing.command])
+    return Row([missing.kind, Badge(missing.extent.value, tone), "; ".join(parts), missing.command])

@@ -44,7 +44,11 @@ def why_pod_view(result: PodExplanations, detailed: bool) -> Document:
     nothing = (
         [] if blocks or result.snapshot.coverage["pods"] == "absent" else [Note("No pod waits for a node.", Tone.GOOD)]
     )
-    return common.document("Why these pods wait", result, [*blocks, *nothing, *rest])
+    return common.document(
+        "How these pods are" if any(pod.node for pod in result.pods) else "Why these pods wait",
+        result,
+        [*blocks, *nothing, *rest],
+    )
 
 
 def pending_entries(groups: Sequence[PendingGroup], detailed: bool) -> list[Block]:

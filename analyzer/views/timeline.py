@@ -10,7 +10,7 @@ from analyzer.views import common
 from analyzer.views.common import TEXT
 
 _MOST, _MOST_DETAILED = 5000, 2000
-_COLUMNS = (Column("Time (UTC)"), Column("Object"), Column("What"), Column("Detail", TEXT))
+_COLUMNS = (Column("Time (UTC)"), Column("Object", TEXT), Column("What"), Column("Detail", TEXT))
 
 
 def timeline_view(result: Timeline, detailed: bool) -> Document:

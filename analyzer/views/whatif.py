@@ -97,6 +97,7 @@ def _obstacles(result: WhatIf) -> Iterator[str]:
     for budget in result.budgets:
         outcome = "blocks the drain" if budget.blocks else "slows the drain, which must wait for replacements"
         sizes = f"it allows {counted(budget.disruptions_allowed, 'eviction')} at a time, of {budget.evictions} needed"
+        sizes = "it shares a pod with another budget, which forbids its eviction" if budget.overlaps else sizes
         yield f"PodDisruptionBudget {budget.namespace}/{budget.name} {outcome}: {sizes}."
     if result.lost:
         yield f"Lost, having no controller: {listing((f'{pod.namespace}/{pod.name}' for pod in result.lost), 20)}."

@@ -1,5 +1,7 @@
 """`diff` and `timeline`."""
 
+import pytest
+
 import analyzer
 from tests.loading import forms
 from tests.support import (
@@ -10,6 +12,7 @@ from tests.support import (
     deployment,
     dump,
     event,
+    fixture_items,
     hpa,
     kubesnap,
     node,
@@ -135,3 +138,11 @@ def test_timeline_filters():
     assert reasons("--since", "30m", "--until", "2026-03-12T14:05:00Z") == ["ScalingReplicaSet", "PodCreated"]
     assert reasons("-n", "monitoring") == ["PodCreated"]
     assert entries(pod(), since=NOW) == []
+
+
+@pytest.mark.parametrize(
+    "keep", [lambda item: item["kind"] == "Pod", lambda item: item["metadata"].get("namespace") in (None, "shop")]
+)
+def test_a_part_of_the_same_snapshot_resolves_no_finding(keep):
+    result = analyzer.diff(analyzer.load(INCIDENT), analyzer.load(dump(*filter(keep, fixture_items()))))
+    assert (result.new_findings, result.resolved_findings, result.changed) == ([], [], False)

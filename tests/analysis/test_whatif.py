@@ -67,6 +67,8 @@ def test_packing_finds_what_spreading_misses():
     ("arguments", "code", "told"),
     [
         ((), 2, "nothing to change"),
+        (("--hpa-max",), 2, "has no HPAs"),
+        (("--add-node", "n1=1", "--add-node", "n1=2"), 2, "given twice"),
         (("--drain", "n9"), 1, 'nodes "n9" not found'),
         (("--drain", "a=b"), 1, "no node matches"),
         (("--scale", "deployment/wbe=2"), 1, "did you mean deployment/web?"),
@@ -83,3 +85,11 @@ def test_wrong_calls(arguments, code, told):
 def test_without_pods_nothing_is_said_to_fit():
     with pytest.raises(analyzer.KubesnapError, match="no pods"):
         analyzer.whatif(snapshot(node(), node("n2")), drain=["n1"])
+
+
+def test_a_pod_under_two_budgets_cannot_be_evicted():
+    twin = budget(allowed=5) | {"metadata": {"name": "twin", "namespace": "shop"}}
+    result = analyzer.whatif(
+        snapshot(node(), node("n2"), *replicas("web", ["n1"]), budget(allowed=5), twin), drain=["n1"]
+    )
+    assert [(each.name, each.blocks) for each in result.budgets] == [("twin", True), ("web", True)]

@@ -1,7 +1,22 @@
 import pytest
 
 import analyzer
-from tests.support import condition, container, deployment, dump, event, hpa, kubesnap, node, pod, replicas, snapshot
+from tests.support import (
+    ago,
+    condition,
+    container,
+    deployment,
+    dump,
+    event,
+    hpa,
+    kubesnap,
+    node,
+    obj,
+    pod,
+    pod_metrics,
+    replicas,
+    snapshot,
+)
 
 TAINTED = {"taints": [{"key": "gpu", "value": "yes", "effect": "NoSchedule"}]}
 
@@ -135,3 +150,28 @@ def test_v2beta1_and_readings_paired_by_identity():
     assert [(each.name, each.current, each.target) for each in decision.metrics] == [("rps", 3, 1.5)]
     assert decision.computed_replicas == 4
     assert "pairs them by position" in kubesnap("describe", "hpa", "-A", "-f", dump(old)).err
+
+
+def test_a_nominated_pod_keeps_its_room():
+    nominee = pod("first", None, "3", spec={"priority": 9}, status={"nominatedNodeName": "n1"})
+    answers = analyzer.why_pod(snapshot(node(), nominee, pod("waiting", None, "2"))).pods
+    assert [each.message for each in answers] == [
+        "1/1 nodes are available.",
+        "0/1 nodes are available: 1 Insufficient cpu.",
+    ]
+
+
+def test_a_claim_is_missing_where_claims_were_collected_with_the_pods():
+    waiting = pod("waiting", None, spec={"volumes": [{"name": "v", "persistentVolumeClaim": {"claimName": "data"}}]})
+    answer = why(node(), waiting, obj("v1", "PersistentVolumeClaim", "other", "elsewhere"), complete=())
+    assert answer.message == '0/1 nodes are available: persistentvolumeclaim "data" not found.'
+
+
+def test_with_pod_level_requests_the_whole_pod_is_the_measure():
+    """The real controller goes from 2 to 1: the init container's 400m counts, so 100m is 25%."""
+    spec = {"resources": {"requests": {"memory": "1Gi"}}, "initContainers": [container("init", "400m")]}
+    pods = replicas("web", ["n1"] * 2, spec=spec, status={"startTime": ago(9000)})
+    assert (
+        decide(hpa(), deployment(), *pods, *(pod_metrics(f"web-abc-{n}", "100m") for n in range(2))).computed_replicas
+        == 1
+    )

@@ -99,3 +99,16 @@ def test_a_namespace_filter_does_not_hide_damage():
         "findings"
     ]
     assert [each["rule"] for each in findings] == ["input-damaged", "input-partial"]
+
+
+def test_a_scope_does_not_make_a_broken_cluster_look_well():
+    result = kubesnap("check", INCIDENT, "-n", "shpo", "-o", "json").json
+    assert next(each["status"] for each in result["rules"] if each["rule"] == "node-not-ready") == "out_of_scope"
+    assert "choose no object" in result["caveats"][-1]
+    assert "out of scope" in kubesnap("report", INCIDENT, "-n", "kube-system").out.splitlines()[3]
+
+
+def test_a_baseline_does_not_cover_new_damage():
+    write("baseline.json", kubesnap("check", dump(*BASE, pod("a", cpu="x")), "-o", "json").out)
+    assert kubesnap("check", "dump.yaml", "--baseline", "baseline.json").code == 0
+    assert kubesnap("check", dump(*BASE, pod("a", cpu="x"), pod("b", cpu="x")), "--baseline", "baseline.json").code == 1

@@ -65,6 +65,7 @@ def two_nodes(first, second):
 
 
 RUNNING, WEB = {"running": {}}, replicas("web", ["n1", "n1"], cpu="1")
+FAILED = pod(app="web", status={"phase": "Failed", "reason": "OutOfcpu", "conditions": []})
 LIMITED = [condition("ScalingLimited", "True", reason="TooManyReplicas")]
 SIDES = [
     ("input-damaged", [node(), pod(cpu="x")], [node(), pod(cpu="-1")]),
@@ -102,6 +103,11 @@ SIDES = [
     ("pod-image-pull-failing", waiting("ErrImagePull"), waiting("ContainerCreating")),
     ("pod-config-error", waiting("CreateContainerConfigError"), waiting("PodInitializing")),
     ("pod-evicted", [pod(status={"phase": "Failed", "reason": "Evicted"})], [pod(status={"phase": "Failed"})]),
+    ("pod-failed", [FAILED], [FAILED, WEB[0]]),
+    (
+        "workload-without-pods",
+        *([deployment() | {"status": {"replicas": has, "unavailableReplicas": 2}}] for has in (0, 1)),
+    ),
     ("pod-not-ready", unready(301), unready(300)),
     ("pod-not-ready", [node(), *unready(301)], [node(ready="Unknown"), *unready(301)]),
     ("pod-stuck-terminating", *([pod(metadata={"deletionTimestamp": ago(seconds)})] for seconds in (301, 300))),

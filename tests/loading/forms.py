@@ -141,6 +141,7 @@ LAYOUTS = {
         "a/nodes.yml": as_yaml(as_list(NODES)),
         "b/all": as_json(as_list(ITEMS)),
         "README.md": "# Notes",
+        "chart/Chart.tpl": "apiVersion: v2\nname: x\n",
     },
 }
 
@@ -214,6 +215,9 @@ SAVED = {
     "Markdown": f"Here it is:\n\n- taken at noon\n\n```yaml\n{PLAIN}```\n\nThanks!\n",
     "Markdown with JSON": f"```json\n{as_json(as_list(ITEMS))}\n```\n",
     "margin": "".join(f"    {line}\n" for line in PLAIN.splitlines()),
+    "colour": PLAIN.replace("kind:", "\x1b[36mkind\x1b[0m:"),
+    "KYAML": "---\n" + re.sub(r'(?m)^( *)"(\w+)":', r"\1\2:", as_json(as_list(ITEMS))),
+    "gzip with a line end": COMPRESSORS["gzip"](PLAIN.encode()) + b"\n",
     "comments": "# dump\n" + PLAIN.replace("\n- ", "\n\n# next\n- "),
     "anchors": _with_anchors(),
     "unquoted numbers": re.sub(r"'(\d+)'", r"\1", PLAIN).replace("cpu: 250m", "cpu: 0.25"),

@@ -125,7 +125,8 @@ def test_an_event_in_both_groups_is_one():
     ],
 )
 def test_inputs_that_do_not_belong_together(other, told):
-    messages = [each.message for each in analyzer.load(dump(node(), pod()), dump(*other, name="other.yaml")).problems]
+    loaded = analyzer.load(dump(node(metadata={"resourceVersion": "1"}), pod()), dump(*other, name="other.yaml"))
+    messages = [each.message for each in loaded.problems]
     assert [told in message for message in messages] == ([True] if told else [])
 
 
@@ -145,3 +146,51 @@ def test_without_pods_totals_are_unknown():
     first = kubesnap("report", path, "-o", "json").json["nodes"][0]
     assert (first["pods"], first["class"], first["resources"]["cpu"]["requests"]) == (None, None, None)
     assert "unknown, not 0" in kubesnap("describe", "nodes", "-f", path).err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        forms.PLAIN[forms.PLAIN.index("    name: general-c1") :],
+        forms.SAVED["JSON"][forms.SAVED["JSON"].index("        {", 20_000) :] + forms.PLAIN,
+        forms.PLAIN.encode() + forms.PLAIN.encode("utf-16"),
+        forms.PLAIN + "> apiVersion: v1\n> kind: Pod\n",
+        forms.stream() + as_json(forms.typed("Event", [])),
+    ],
+    ids=["YAML without its start", "JSON without its start", "two encodings", "quoted lines", "a stream that stops"],
+)
+def test_a_loss_that_the_form_shows(text):
+    loaded = analyzer.load(write("dump", text))
+    assert (loaded.problems[0].severity, loaded.coverage["Pod"].extent) == ("error", "partial")
+
+
+@pytest.mark.parametrize(
+    "path", ["logs/pods.yaml", "pods-external-secrets.yaml", "yamls/cluster/all.yaml", "cluster-resources/all.json"]
+)
+def test_a_plain_folder_is_read_whatever_its_names_suggest(path):
+    dump(pod(), name=f"folder/{path}")
+    assert len(analyzer.load("folder").pods) == 1
+
+
+def test_an_error_on_another_kind_does_not_excuse_missing_pods():
+    changes = {
+        "cluster-resources/events/extra.json": "[]",
+        "cluster-resources/leases-errors.json": '{"extra": "forbidden"}',
+    }
+    assert analyzer.load(bundle("troubleshoot.sh", **changes)).coverage["Pod"].reasons == ("not collected from extra",)
+
+
+def test_objects_whose_names_are_masked_alike_stay_apart():
+    nodes = [node("***HIDDEN***", metadata={"uid": uid}) for uid in "ab"]
+    loaded = analyzer.load(dump(*nodes, SYSTEM, pod(on="***HIDDEN***")))
+    assert (len(loaded.nodes), loaded.coverage["Pod"].extent) == (2, "partial")
+
+
+def test_two_copies_that_differ_with_no_version_get_a_warning():
+    loaded = analyzer.load(dump(hpa()), dump(hpa(bounds=(1, 9)), name="other.yaml"))
+    assert ["counted in place of" in each.message for each in loaded.problems] == [True]
+
+
+def test_what_crust_gather_saw_deleted_is_not_counted():
+    loaded = analyzer.load(dump(node(), pod(metadata={"annotations": {"crust-gather.io/deleted": ago(5)}})))
+    assert (loaded.pods, loaded.skipped) == ((), {"deleted Pod": 1})

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from analyzer.model.base import Value
+from analyzer.model.demand import pod_demand
 from analyzer.model.hpa import Hpa, MetricId
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
@@ -63,14 +64,14 @@ def find_target(snapshot: Snapshot, hpa: Hpa) -> Target:
 def request_of(pod: Pod, metric: MetricId) -> int | str:
     """What utilization is measured against, in thousandths; or the name of a container that has no request."""
     spec = pod.resources
-    if not metric.container and metric.name in spec.pod_requests:
-        overhead = spec.overhead.get(metric.name)
-        return spec.pod_requests[metric.name].milli + (overhead.milli if overhead else 0)
+    if spec.pod_requests and not metric.container:
+        whole = pod_demand(spec, {}).requests.get(metric.name)
+        return spec.containers[0].name if whole is None else whole.milli
     total = 0
     for container in spec.running:
         if metric.container in ("", container.name):
             if metric.name in container.requests:
                 total += container.requests[metric.name].milli
-            elif metric.container or not spec.pod_requests:
+            else:
                 return container.name
     return total

@@ -12,7 +12,8 @@ from analyzer.analysis.hpa.target import newest
 from analyzer.analysis.lookup import not_found
 from analyzer.model.base import Ref
 from analyzer.model.errors import KubesnapError, NotFoundError, did_you_mean
-from analyzer.model.kinds import find_kind
+from analyzer.model.hpa import Hpa
+from analyzer.model.kinds import KINDS, find_kind
 from analyzer.model.node import HOSTNAME, Node
 from analyzer.model.pod import Pod
 from analyzer.model.selector import parse_selector
@@ -87,8 +88,12 @@ class Plan:
                 self.caveats.append(f"{hpa.ref} is left out: neither its target nor a pod of it is in the snapshot.")
             else:
                 maxima[hpa.target] = max(maxima.get(hpa.target, 0), hpa.max_replicas, len(self._live_pods(hpa.target)))
-        if not self._snapshot.hpas:
-            self.caveats.append("No HPAs are in the snapshot, so what they would add is unknown.")
+        if self._snapshot.coverage[Hpa.KIND].absent:
+            raise KubesnapError(
+                f"the snapshot has no HPAs, so their maxima are unknown. Add: {KINDS[Hpa.KIND].collect_command}"
+            )
+        if namespaces and not any(hpa.namespace in namespaces for hpa in self._snapshot.hpas):
+            raise NotFoundError(f"there is no HPA in {listing(namespaces)}")
         return maxima
 
     def scale(self, ref: Ref, replicas: int) -> None:
@@ -110,10 +115,15 @@ class Plan:
             self.new_pods += [structs.replace(template, name=name) for name in islice(names, replicas - len(pods))]
 
     def include_pending(self) -> None:
-        waiting = self._snapshot.pods_by_node.get("", ())
+        waiting = (pod for pod in self._snapshot.pods_by_node.get("", ()) if not self._goes_with_its_node(pod))
         self.pending |= {
             pod.path: pod for pod in waiting if not (pod.constraints.gates or pod.deleted or pod.path in self.removed)
         }
+
+    def _goes_with_its_node(self, pod: Pod) -> bool:
+        """A DaemonSet pod that still waits names its node in its affinity."""
+        terms = pod.constraints.node_affinity.node_selector_terms if pod.constraints.node_affinity else ()
+        return pod.tied_to_node and any(self.drained.keys() & r.values for term in terms for r in term.match_fields)
 
     def staying(self) -> dict[str, list[Pod]]:
         by_node = self._snapshot.pods_by_node

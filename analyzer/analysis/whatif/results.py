@@ -33,6 +33,8 @@ class BudgetConflict(Value, frozen=True, kw_only=True):
     name: str
     disruptions_allowed: int
     evictions: int
+    overlaps: bool
+    """Another budget guards one of its pods too, and the API evicts no such pod."""
     blocks: bool
     """False where the drain only has to wait for replacements to become ready."""
 

@@ -1,5 +1,6 @@
 """Apply a plan, place its pods, and compare before and after."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypedDict
 
@@ -155,21 +156,25 @@ class _Simulation:
             )
 
     def _budgets(self, unplaced: set[str]) -> Iterator[results.BudgetConflict]:
-        for budget in self._snapshot.index(DisruptionBudget).values() if self._homes else ():
+        budgets = self._snapshot.index(DisruptionBudget).values() if self._homes else ()
+        guards = Counter(pod.path for budget in budgets for pod in guarded_pods(self._snapshot, budget))
+        for budget in budgets:
             allowed = disruptions_allowed(self._snapshot, budget)
             leaving = [
                 pod
                 for pod in guarded_pods(self._snapshot, budget)
                 if pod.path in self._homes and pod.phase != "Pending" and (pod.ready or not budget.evicts_unhealthy)
             ]
-            if allowed is not None and len(leaving) > allowed:
+            overlaps = any(guards[pod.path] > 1 for pod in leaving)
+            if allowed is not None and (overlaps or len(leaving) > allowed):
                 gone = sum(pod.path in unplaced or not pod.owner for pod in leaving)
                 yield results.BudgetConflict(
                     namespace=budget.namespace,
                     name=budget.name,
                     disruptions_allowed=allowed,
                     evictions=len(leaving),
-                    blocks=allowed == 0 or gone > allowed,
+                    overlaps=overlaps,
+                    blocks=overlaps or allowed == 0 or gone > allowed,
                 )
 
     def _caveats(self, placement: Placement) -> Iterator[str]:

@@ -157,8 +157,8 @@ def hpa_max_does_not_fit(snapshot: Snapshot, _: Thresholds) -> Hits:
         pod = newest(target.live_pods) or target.template
         if target.exists is False:
             continue
-        if pod is None:
-            yield Unknown(_NO_TARGET)
+        if pod is None or not any(node.allocatable for node in snapshot.nodes):
+            yield Unknown("what is allocatable is not known" if pod else _NO_TARGET)
             continue
         placed = sum(bool(each.node_name) for each in target.live_pods) if target.pods else target.replicas or 0
         needed = hpa.max_replicas - placed

@@ -71,14 +71,20 @@ def _worst_loss(losses: Mapping[str, tuple[str, int, int]], noun: str, drain: Ca
     if losses:
         (name, (resource, need, room)), others = next(iter(losses.items())), list(losses)[1:]
         message = f"without {noun} {name}, {amount_of(resource, need)} must move"
-        message += f", and the other nodes have room for {amount(resource, room) if room else 'none of it'}"
+        message += (
+            f", and the other nodes have room for {amount(resource, room)}"
+            if room
+            else ", and no other node has room or is open"
+        )
         message += f"; likewise {listing(others, 3)}" if others else ""
         command = f"kubesnap whatif --drain {quote(drain(name))}"
         yield Hit(CLUSTER, message, {"needed": need, "free": room, f"{noun}s": len(losses)}, command=command)
 
 
-def _is_masked(snapshot: Snapshot) -> bool:
-    return bool(cluster_of(snapshot).masked_resources)
+def _unknown_room(snapshot: Snapshot) -> str | None:
+    if cluster_of(snapshot).masked_resources or not any(node.allocatable for node in snapshot.nodes):
+        return "some requests or what is allocatable is not known"
+    return "only some nodes were collected" if snapshot.coverage["Node"].partial else None
 
 
 @rule(
@@ -94,8 +100,8 @@ def cluster_cannot_lose_node(snapshot: Snapshot, _: Thresholds) -> Hits:
     The requests that would have to move are set against the free room of the nodes that have no other taints.
     Selectors and affinity can only make it worse. A cluster of one node is not evaluated.
     """
-    if len(snapshot.nodes) < 2 or _is_masked(snapshot):
-        yield Unknown("some quantities are masked" if _is_masked(snapshot) else "the snapshot has only one node")
+    if len(snapshot.nodes) < 2 or _unknown_room(snapshot):
+        yield Unknown(_unknown_room(snapshot) or "the snapshot has only one node")
     else:
         yield from _worst_loss(_losses(snapshot, lambda node: node.name), "node", str)
 
@@ -117,8 +123,8 @@ def cluster_cannot_lose_zone(snapshot: Snapshot, _: Thresholds) -> Hits:
     def selector(zone: str) -> str:
         return f"{next(label for label in ZONE_LABELS if zones[zone].labels.get(label))}={zone}"
 
-    if len(zones) < 2 or _is_masked(snapshot):
-        yield Unknown("some quantities are masked" if _is_masked(snapshot) else "the nodes are not in several zones")
+    if len(zones) < 2 or _unknown_room(snapshot):
+        yield Unknown(_unknown_room(snapshot) or "the nodes are not in several zones")
     else:
         yield from _worst_loss(_losses(snapshot, lambda node: node.zone), "zone", selector)
 
@@ -137,8 +143,8 @@ def cluster_imbalanced(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     It compares the ready, untainted workers by the larger of their cpu and memory requests. With some pods
     missing a node may only seem empty, so it is then not evaluated.
     """
-    if snapshot.coverage["Pod"].partial or _is_masked(snapshot):
-        yield Unknown("the requests of some pods are not known")
+    if snapshot.coverage["Pod"].partial or _unknown_room(snapshot):
+        yield Unknown("the load of some nodes is not known")
         return
     loads = sorted(
         (max(100 * info.used[r] / info.allocatable[r] for r in (CPU, MEMORY)), info.node.name)

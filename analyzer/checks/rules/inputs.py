@@ -1,5 +1,7 @@
 """Rules on the snapshot itself."""
 
+from collections import defaultdict
+
 from analyzer.analysis.result import MAIN_KINDS
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import Hit, Hits, rule
@@ -21,18 +23,17 @@ INPUT = "Input"
 def input_damaged(snapshot: Snapshot, _: Thresholds) -> Hits:
     """Part of the input could not be read, and was dropped.
 
-    Every other result is then about less than the cluster. There is one finding for each damaged file.
+    Every other result is then about less than the cluster. There is one finding for each dropped object,
+    and one for each file that has lost more.
     """
-    by_file: dict[str, list[str]] = {}
-    lines: dict[str, int | None] = {}
+    by_subject = defaultdict(list)
     for problem in snapshot.problems:
         if problem.severity is Severity.ERROR:
-            text = ": ".join(filter(None, (problem.object, problem.field, problem.message)))
-            by_file.setdefault(problem.file or "", []).append(text)
-            lines.setdefault(problem.file or "", problem.line)
-    for file, errors in by_file.items():
-        more = f" (and {len(errors) - 1:,} more)" if len(errors) > 1 else ""
-        yield Hit(Ref(INPUT, "", file), errors[0] + more, {"errors": len(errors)}, place=(file, lines[file]))
+            by_subject[problem.object or problem.file or ""].append(problem)
+    for subject, (first, *others) in by_subject.items():
+        message = ": ".join(filter(None, (first.field, first.message)))
+        message += f" (and {len(others):,} more)" if others else ""
+        yield Hit(Ref(INPUT, "", subject), message, {"errors": 1 + len(others)}, place=(first.file, first.line))
 
 
 @rule(

@@ -8,6 +8,7 @@ from analyzer.analysis.result import once
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import Hit, Hits, Unknown, rule
 from analyzer.checks.rules.node_health import lasting
+from analyzer.model.base import Ref
 from analyzer.model.errors import Severity
 from analyzer.model.node import Node
 from analyzer.model.pod import ContainerStatus, Pod
@@ -141,7 +142,7 @@ def pod_config_error(snapshot: Snapshot, _: Thresholds) -> Hits:
     "pod-unschedulable",
     Severity.ERROR,
     needs=("Pod",),
-    advice="Make room, or relax what it asks. The command names the nearest node and the smallest change.",
+    advice="Make room for it, or relax what it asks.",
     command=WHY,
 )
 def pod_unschedulable(snapshot: Snapshot, _: Thresholds) -> Hits:
@@ -158,7 +159,7 @@ def pod_unschedulable(snapshot: Snapshot, _: Thresholds) -> Hits:
         if why.schedulable is False:
             yield Hit(pod, why.message, evidence)
         elif why.recorded:
-            now = "; in this snapshot it would fit" if why.schedulable else ""
+            now = "; in this snapshot it would fit" if why.schedulable and not why.caveats else ""
             recorded = why.recorded.partition(" preemption: ")[0].removesuffix(".")
             yield Hit(pod, f"the cluster recorded: {recorded}{now}", evidence)
         elif why.schedulable is None:
@@ -178,6 +179,35 @@ def pod_evicted(snapshot: Snapshot, _: Thresholds) -> Hits:
     for pod in snapshot.pods:
         if pod.reason == "Evicted" and not _was_retried(snapshot, pod):
             yield Hit(pod, f"evicted from {pod.node_name or 'its node'}: {pod.message.strip()}".removesuffix(": "))
+
+
+@rule(
+    "pod-failed",
+    Severity.WARNING,
+    needs=("Pod",),
+    advice="Find out why it failed, then delete it.",
+    command=WHY,
+)
+def pod_failed(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """A pod has failed, and no pod of its workload is ready in its place.
+
+    Evicted pods have a rule of their own. A Job's attempts may fail, and a pod without a controller may have been
+    a one-off, so those are only information; a Job that went on to succeed is left out.
+    """
+    yield from _without_status(snapshot)
+    served: dict[Ref, bool] = {}
+    for pod in snapshot.pods:
+        if pod.phase == "Failed" and pod.reason != "Evicted" and not pod.deleted:
+            owner = snapshot.workload_of(pod)
+            if owner not in served:
+                served[owner] = any(
+                    each.ready or each.phase == "Succeeded" for each in snapshot.pods_by_workload[owner]
+                )
+            if not served[owner]:
+                is_one_off = owner.kind in ("Job", "CronJob", "Pod") or (pod.owner and pod.owner.kind == "Job")
+                yield Hit(
+                    pod, f"failed: {symptoms.symptoms(snapshot, pod)[0]}", {}, Severity.INFO if is_one_off else None
+                )
 
 
 @rule(

@@ -80,8 +80,8 @@ def pod_resize_stuck(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
 def pod_without_requests(snapshot: Snapshot, _: Thresholds) -> Hits:
     """A container requests no cpu or no memory.
 
-    The scheduler then counts it as free, and it is among the first to be evicted. Static pods are left out, and
-    so are pods of kube-system that request one of the two: that is how installers ship them.
+    The scheduler then counts it as free, and it is among the first to be evicted. Static pods and those of
+    kube-system are left out: that is how installers ship them.
     """
     known: dict[int, str] = {}
     for pods in snapshot.pods_by_node.values():
@@ -89,7 +89,7 @@ def pod_without_requests(snapshot: Snapshot, _: Thresholds) -> Hits:
             key = id(pod.resources)
             if key not in known:
                 known[key] = _unrequested(pod.resources)
-            if known[key] and not (pod.is_static or (pod.namespace == "kube-system" and pod.demand.requests)):
+            if known[key] and not (pod.is_static or pod.namespace == "kube-system"):
                 yield Hit(pod, known[key])
 
 

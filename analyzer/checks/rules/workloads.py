@@ -16,6 +16,31 @@ _NOT_REPLICATED = ("DaemonSet", "Job", "CronJob", "Pod")
 
 
 @rule(
+    "workload-without-pods",
+    Severity.ERROR,
+    needs=("Deployment",),
+    advice="Look at its ReplicaSet's events: a quota, a webhook or a missing service account stops its pods.",
+    command="kubesnap timeline --object deployment/{name} -n {namespace}",
+)
+def workload_without_pods(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """A Deployment cannot create its pods, or wants replicas and has none.
+
+    No rule on pods can see that, since the pods do not exist. With some replicas left it is a warning.
+    """
+    for workload in snapshot.workloads:
+        wanted, has = workload.replicas or 0, workload.status_replicas or 0
+        if (
+            workload.kind == "Deployment"
+            and has < wanted
+            and (workload.failure or (workload.unavailable_replicas and not has))
+        ):
+            message = f"has {has} of {counted(wanted, 'pod')}: {workload.failure}".removesuffix(": ")
+            yield Hit(
+                workload, message, {"missing": wanted - has, "replicas": wanted}, Severity.WARNING if has else None
+            )
+
+
+@rule(
     "workload-on-one-node",
     Severity.WARNING,
     needs=("Node", "Pod"),
@@ -45,7 +70,7 @@ def workload_on_one_node(snapshot: Snapshot, _: Thresholds) -> Hits:
     Severity.WARNING,
     needs=("PodDisruptionBudget",),
     advice="Add a replica, mend the pods that are not ready, or loosen the budget.",
-    command="kubesnap get pods -n {namespace} -o wide",
+    command="kubesnap whatif --drain NODE",
 )
 def pdb_blocks_drain(snapshot: Snapshot, _: Thresholds) -> Hits:
     """A PodDisruptionBudget allows no eviction.

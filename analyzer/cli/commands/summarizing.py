@@ -76,7 +76,7 @@ def check(
     Examples:
       kubesnap check dump.yaml --fail-on warning
       kubesnap check dump.yaml --baseline accepted.json
-      kubesnap check dump.yaml -o github --output-file junit=junit.xml --output-file results.sarif
+      kubesnap check dump.yaml -o github --output-file junit=junit.xml --output-file sarif=results.sarif
     """
     from analyzer.checks.gate import check
     from analyzer.render import github, junit, sarif

@@ -91,11 +91,15 @@ class Metric(ApiValue, frozen=True):
     object: MetricSource | None = None
     external: MetricSource | None = None
 
-    def to_model(self) -> model.Metric:
+    def to_model(self, is_reading: bool = False) -> model.Metric:
         listed = (self.resource, self.container_resource, self.pods, self.object, self.external)
         sources = {type_: source for type_, source in zip(model.METRIC_TYPES, listed, strict=True) if source}
-        type_ = self.type or next(iter(sources), "")
-        return sources[type_].to_model(type_) if type_ in sources else model.Metric(model.MetricId(type_))
+        # kubectl goes by a reading's block, whatever type it declares.
+        goes_by_block = not self.type or (is_reading and self.type not in sources)
+        type_ = next(iter(sources), self.type) if goes_by_block else self.type
+        return (
+            sources[type_].to_model(type_) if type_ in sources else model.Metric(model.MetricId(type_), is_blank=True)
+        )
 
 
 class ScalingRules(ApiValue, frozen=True):
@@ -177,7 +181,7 @@ class HorizontalPodAutoscaler(ApiObject, frozen=True, kw_only=True):
         noted = self.metadata.annotations.current_metrics
         written = self.status.current_metrics or _annotation(context, "current-metrics", noted, tuple[Metric, ...])
         if written:
-            return tuple(metric.to_model() for metric in written)
+            return tuple(metric.to_model(is_reading=True) for metric in written)
         return () if self.status.cpu_reading is None else (model.Metric(_CPU, utilization=self.status.cpu_reading),)
 
 

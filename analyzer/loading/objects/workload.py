@@ -5,7 +5,7 @@ from msgspec import structs
 from analyzer.loading.objects.common import AnyMetadata, ApiObject, Context
 from analyzer.loading.objects.pod_spec import PodSpec
 from analyzer.model import workload as model
-from analyzer.model.base import ApiValue, Int, Owner
+from analyzer.model.base import ApiValue, Condition, Int, Owner
 from analyzer.model.demand import Demand, PodResources, pod_demand
 from analyzer.model.pod import Pod
 from analyzer.model.selector import Selector
@@ -50,6 +50,8 @@ class WorkloadSpec(ApiValue, frozen=True):
 class WorkloadStatus(ApiValue, frozen=True):
     replicas: Int | None = None
     current_number_scheduled: Int | None = None
+    unavailable_replicas: Int = 0
+    conditions: tuple[Condition, ...] = ()
 
 
 class _Controller(ApiObject, frozen=True, kw_only=True):
@@ -106,6 +108,8 @@ def _workload(source: ApiObject, spec: WorkloadSpec, status: WorkloadStatus, con
         workload_kind=type(source).__name__,
         replicas=spec.replicas,
         status_replicas=status.current_number_scheduled if status.replicas is None else status.replicas,
+        unavailable_replicas=status.unavailable_replicas,
+        failure=next((c.message or c.reason for c in status.conditions if c.type == "ReplicaFailure" and c.holds), ""),
         selector=spec.selector,
         template=spec.template.to_model(source, context),
         claim_templates=tuple(template.metadata.name for template in spec.volume_claim_templates),

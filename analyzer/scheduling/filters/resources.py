@@ -1,25 +1,45 @@
 """NodeResourcesFit."""
 
+from collections import Counter
+from collections.abc import Mapping
 from functools import partial
 
 from analyzer.model.pod import Pod
 from analyzer.model.resources import CPU, PODS, in_bytes
 from analyzer.model.words import amount, exact_amount
 from analyzer.scheduling.cluster import Cluster, NodeInfo
+from analyzer.scheduling.node_set import NodeSet, node_set
 from analyzer.scheduling.refusal import Answers, Doubt, Obstacle, Refusal, Tally
 
 _MIB = 2**20
+_Reserved = Mapping[NodeInfo, Counter[str]]
 
 
 def resources(pod: Pod, cluster: Cluster) -> Answers:
-    yield Refusal("Too many pods", cluster.lacking(PODS, 1), _explain_slots, Tally.JOINT)
+    reserved = _reserved(pod, cluster) if cluster.nominees else {}
+
+    def lacking(resource: str, needed: int) -> NodeSet:
+        claimed = (info.index for info, held in reserved.items() if 0 < held[resource] > info.free(resource) - needed)
+        return cluster.lacking(resource, needed) | node_set(claimed) if reserved else cluster.lacking(resource, needed)
+
+    yield Refusal("Too many pods", lacking(PODS, 1), _explain_slots, Tally.JOINT)
     for resource, needed in pod.demand.requested.items():
         # A request of zero fits even a node that is overcommitted.
         if needed > 0 and resource != PODS:
-            explain = partial(_explain_shortage, resource, needed)
-            yield Refusal(f"Insufficient {resource}", cluster.lacking(resource, needed), explain, Tally.JOINT)
+            explain = partial(_explain_shortage, resource, needed, reserved)
+            yield Refusal(f"Insufficient {resource}", lacking(resource, needed), explain, Tally.JOINT)
         if pod.demand.requests[resource].masked or resource in cluster.masked_resources:
             yield Doubt(f"some {resource} quantities are masked, so the room for it is not known")
+
+
+def _reserved(pod: Pod, cluster: Cluster) -> _Reserved:
+    """A pod that is nominated for a node keeps its room there from pods of no higher priority."""
+    reserved: dict[NodeInfo, Counter[str]] = {}
+    for nominee, info in cluster.nominees:
+        is_waiting = nominee.path != pod.path and nominee not in info.pods
+        if is_waiting and nominee.constraints.priority >= pod.constraints.priority:
+            reserved.setdefault(info, Counter()).update({**nominee.demand.requested, PODS: 1})
+    return reserved
 
 
 def _explain_slots(info: NodeInfo) -> Obstacle:
@@ -27,12 +47,14 @@ def _explain_slots(info: NodeInfo) -> Obstacle:
     return Obstacle(detail, f"free a pod slot on {info.node.name}", 0.5)
 
 
-def _explain_shortage(resource: str, needed: int, info: NodeInfo) -> Obstacle:
-    free, name = info.free(resource), info.node.name
+def _explain_shortage(resource: str, needed: int, reserved: _Reserved, info: NodeInfo) -> Obstacle:
+    held = reserved[info][resource] if info in reserved else 0
+    free, name = info.free(resource) - held, info.node.name
     if not info.allocatable.get(resource):
         return Obstacle(f"needs {amount(resource, needed)} {resource}, has none", f"add {resource} to {name}", 3)
     shown = exact_amount if amount(resource, needed) == amount(resource, free) else amount
     detail = f"needs {shown(resource, needed)} {resource}, {shown(resource, max(free, 0))} free"
+    detail += f" beside {amount(resource, held)} kept for nominated pods" if held else ""
     # Both figures are rounded to the safe side, so that the change works as it is written.
     step = _MIB if in_bytes(resource) and needed > _MIB else 1
     fitting, missing = free // step * step, -((free - needed) // step) * step
