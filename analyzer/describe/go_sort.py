@@ -27,8 +27,10 @@ class _Sorter:
 
     def sort(self, low: int, high: int, patience: int) -> None:
         balanced = untouched = True
-        # Out of patience Go turns to heapsort; only input that was crafted against it gets that far.
-        while high - low > _SHORT and patience:
+        while high - low > _SHORT:
+            if not patience:
+                self._heapsort(low, high)
+                return
             if not balanced:
                 self._shuffle(low, high)
                 patience -= 1
@@ -98,6 +100,21 @@ class _Sorter:
                     break
                 self._swap(later, later - 1)
         return False
+
+    def _heapsort(self, low: int, high: int) -> None:
+        def settle(root: int, size: int) -> None:
+            while (child := 2 * root + 1) < size:
+                child += child + 1 < size and self._before(low + child, low + child + 1)
+                if not self._before(low + root, low + child):
+                    return
+                self._swap(low + root, low + child)
+                root = child
+
+        for root in reversed(range((high - low + 1) // 2)):
+            settle(root, high - low)
+        for size in reversed(range(high - low)):
+            self._swap(low, low + size)
+            settle(0, size)
 
     def _shuffle(self, low: int, high: int) -> None:
         size = state = high - low

@@ -16,8 +16,8 @@ _STEP = re.compile(
 )
 
 
-def sort_by(objects: Sequence[Object], expression: str, for_table: bool) -> list[Object]:
-    """Objects without the field come first. kubectl sorts a table twice, which shows in the order of ties."""
+def sort_by(objects: Sequence[Object], expression: str) -> list[Object]:
+    """Objects without the field come first."""
     path = "." + expression.strip().removeprefix("{").removesuffix("}").lstrip("$.")
     steps = list(_STEP.finditer(path))
     if "".join(step[0] for step in steps) != path:
@@ -25,9 +25,7 @@ def sort_by(objects: Sequence[Object], expression: str, for_table: bool) -> list
     keyed = [(_sort_value(_follow(Fields.of(obj), steps)), obj) for obj in objects]
     if keyed and all(value is None for value, _ in keyed) and not any(_mentions(obj, steps) for obj in objects):
         raise KubesnapError(f'couldn\'t find any field with path "{{{path}}}" in the list of objects')
-    for _ in range(1 + for_table):
-        keyed = go_sorted(keyed, key=lambda each: each[0], less=_less)
-    return [obj for _, obj in keyed]
+    return [obj for _, obj in go_sorted(keyed, key=lambda each: each[0], less=_less)]
 
 
 def _less(one: Any, other: Any) -> bool:

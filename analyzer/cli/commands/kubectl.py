@@ -91,9 +91,7 @@ def get(
     found = request.find(snapshot)
     objects = [obj for obj in found.objects if tests[obj.kind](obj)] if field_selector else found.objects
     if sort_by:
-        objects = sorted(
-            sorting.sort_by(objects, sort_by, format_ in (None, "wide")), key=lambda obj: request.kinds.index(obj.kind)
-        )
+        objects = sorted(sorting.sort_by(objects, sort_by), key=lambda obj: request.kinds.index(obj.kind))
     if is_whole:
         as_list = len(request.targets) > 1 or not request.names or len(objects) > 1
         if objects or not request.names:
