@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import structs
 
+from analyzer.loading import limits
 from analyzer.loading.contents import ANY, Contents, Gap, Keep
 from analyzer.loading.decode import Decoder
 from analyzer.loading.members import Place
@@ -82,7 +83,7 @@ class FileReader:
 
     def _decode(self, pieces: Iterable[Piece], decoder: Decoder, log: ProblemLog) -> None:
         try:
-            for piece, json in self._workers.with_json(pieces):
+            for piece, json in self._workers.with_json(_bounded(pieces)):
                 match piece:
                     case Run():
                         decoder.read_run(piece, json)
@@ -100,6 +101,20 @@ class FileReader:
         except GiveUpError as error:
             log.lose(None, str(error))
         log.sum_up_strays()
+
+
+def _bounded(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Scraps pack into almost nothing, and each costs as much to read as an object."""
+    scraps, previous = 0, None
+    for piece in pieces:
+        if isinstance(piece, Chunk):
+            scraps += len(piece.text) < limits.SCRAP_BYTES
+        elif isinstance(piece, ListEnd):
+            scraps += isinstance(previous, ListStart) and not piece.kind
+        if scraps > limits.SCRAPS:
+            yield Loss(None, f"more than the limit of {limits.SCRAPS:,} entries are too short to be objects")
+            return
+        yield (previous := piece)
 
 
 def _edited(pieces: Iterable[Piece], edit: Callable[[bytes], bytes]) -> Iterator[Piece]:

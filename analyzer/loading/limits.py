@@ -16,5 +16,8 @@ STRAY_LINES = 100_000
 STRAY_VALUES = 1_000
 """Entries of one file that are no Kubernetes objects at all."""
 
+SCRAPS, SCRAP_BYTES = 10_000, 36
+"""Entries of one file that are too short to have both a kind and a name, and lists with no kind and no items."""
+
 TOO_LARGE = f"an object is larger than the limit of {OBJECT_BYTES // MIB} MiB"
 TOO_DEEP = f"nested deeper than the limit of {NESTING} levels"

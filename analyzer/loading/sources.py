@@ -89,8 +89,11 @@ class Collector:
             self._side_files[place.path] = place.label, stream.peek(limits.MIB)
             if root is not None or paths.is_never_read(place.path):
                 return
-        kind = _kind(match) or paths.kind_of_path(place.path or place.label)
         is_data = paths.DATA_FILE.search(place.path) is not None
+        if place.path and not (match or is_data or stream.peek(1)):
+            self._passed_over += 1
+            return
+        kind = _kind(match) or paths.kind_of_path(place.path or place.label)
         # Next to a dump, an empty `nodes.json` or `dump.yaml` is a failed command, and `package.json` is just a file.
         expected = not place.path or match is not None or (is_data and (kind is not None or not stream.peek(1)))
         contents = self._reader.read(place, stream, kind, expected, layout.undo if layout else None)
@@ -206,15 +209,27 @@ def _any_marker() -> re.Pattern[str]:
     return pattern("|".join(sorted(_marker_parts())))
 
 
-def _is_any_side_file(path: str) -> bool:
+@cache
+def _any_side_file() -> re.Pattern[str]:
     declared = (each for layout in LAYOUTS for each in (layout.time_file, layout.version_file, layout.error_files))
-    return bool(path and pattern(f"(?:^|/)(?:{'|'.join(filter(None, declared))})$").search(path))
+    return pattern(f"(?:^|/)(?:{'|'.join(filter(None, declared))})$")
+
+
+def _is_any_side_file(path: str) -> bool:
+    return bool(path and _any_side_file().search(path))
+
+
+@cache
+def _fixed_places() -> list[tuple[Layout, re.Pattern[str]]]:
+    fixed = (layout for layout in LAYOUTS if not layout.objects[0].startswith(("{kind}", "*")))
+    return [(layout, pattern(each)) for layout in fixed for each in layout.objects]
 
 
 def _layout_match(path: str) -> tuple[Layout, re.Match[str]] | None:
     """For a path whose layout is not known yet: a layout that would read it, going by its fixed folders."""
     for start in (0, *(slash.end() for slash in re.finditer("/", path))) if path.count("/") else ():
-        for layout in LAYOUTS:
-            if not layout.objects[0].startswith(("{kind}", "*")) and (match := layout.match_objects(path[start:])):
+        below = path[start:]
+        for layout, place in _fixed_places():
+            if match := place.fullmatch(below):
                 return layout, match
     return None

@@ -21,6 +21,7 @@ _ITEMS = re.compile(rb"""["']?items["']? *: *(?:#.*)?\n(?:[ \t]*(?:#.*)?\n)*(?=(
 _DASH = re.compile(rb"( *)-[ \n]")
 _BARE_ITEM = re.compile(rb"""-(?: +["']?(?:apiVersion|kind|metadata)["']?:| +[{&]|\n)""")
 _SEPARATOR = re.compile(rb"(?:---|\.\.\.)(?:[ \t]+|(?=\n))|%YAML.*|(?:```|~~~).*")
+_COMMENT = re.compile(rb"[ \t]*#")
 _FLOW = re.compile(rb"\{\s*[a-z]")
 _LOST_CONTENT = re.compile(rb'\bapiVersion"?: ?"?[a-z]|"kind": ?"|\0.\0|^.{1000}')
 _BLOCK_END = re.compile(rb"\n(?:[^ \n#-]|-[^ \n])")
@@ -61,6 +62,9 @@ class _Splitter:
         text = self._text
         if key := text.match(_KEY):
             yield from self._key(key[1])
+        elif text.match(_COMMENT):
+            text.take_line()
+            self._count_stray()
         elif separator := text.match(_SEPARATOR):
             yield from self._close()
             text.take(len(separator[0]))
@@ -70,6 +74,7 @@ class _Splitter:
         elif text.match(split_json.START) and not (self._blocks and text.peek(1).isspace()):
             yield from self._close()
             yield from split_json.split_json(text)
+            self._stray_lines = 0
         elif text.match(_BARE_ITEM):
             yield from self._close()
             yield from self._list(0)
@@ -194,8 +199,8 @@ class _Splitter:
                 self._loss_told = True
                 yield Loss(line, "from here on, lines look like objects but have a prefix or another encoding")
 
-    def _count_stray(self) -> None:
-        self._stray_lines += 1
+    def _count_stray(self, lines: int = 1) -> None:
+        self._stray_lines += lines
         if self._stray_lines > limits.STRAY_LINES:
             raise GiveUpError(f"more than the limit of {limits.STRAY_LINES:,} lines in a row belong to no object")
 
@@ -207,10 +212,13 @@ class _Splitter:
                 yield Loss(1, "the start of the file is missing: its list has an end, but no `items:`")
             continued = re.search(rb"""\bcontinue: *["']?\w""", self._blocks.get(b"metadata", b""))
             yield ListEnd(self._scalar(b"kind"), self._scalar(b"apiVersion"), continued is not None)
-        elif not self._blocks.keys().isdisjoint(_OBJECT_KEYS):  # else it is prose, such as `note: see below`
-            yield Chunk(b"".join(self._blocks.values()), self._line)
-        if self._in_list or self._blocks:
             self._stray_lines = 0
+        elif not self._blocks.keys().isdisjoint(_OBJECT_KEYS):
+            yield Chunk(b"".join(self._blocks.values()), self._line)
+            self._stray_lines = 0
+        else:  # prose, such as `note: see below`
+            self._count_stray(len(self._blocks))
+
         self._begin()
 
     def _scalar(self, key: bytes) -> str:

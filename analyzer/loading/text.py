@@ -19,7 +19,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]+")
 _LEADING_BOM = re.compile("^\ufeff|\ufeff(?=[{\\[]|apiVersion)", re.MULTILINE)
 _ESCAPE = re.compile(rb"\x1b(?:\[[0-9;?]*[A-Za-z]|\][^\a\n]*\a)")
 _OPEN_ESCAPE = re.compile(rb"\x1b(?:\[[0-9;?]*)?\Z")
-_BLANK = re.compile(rb"(?:\s*\n|[ \t]*#.*\n)*+")
+_BLANK = re.compile(rb"\s*\n")
 
 
 class Text:

@@ -143,6 +143,10 @@ def _wrapped(times):
         (lambda: '{"kind": "Node", "spec": ' + "[" * 200_000 + "]" * 200_000 + "}", "limit of 100 levels"),
         (lambda: "kind: Node\nx: " + "y" * (17 * limits.MIB), "limit of 16 MiB"),
         (lambda: "items:\n" + "- 1\n" * 2000, "limit of 1,000 entries"),
+        (lambda: "[]\n" * 10_001, "limit of 10,000 entries"),
+        (lambda: '{"kind":"X"}\n' * 10_001, "limit of 10,000 entries"),
+        (lambda: "#\n" * 100_001, "limit of 100,000 lines"),
+        (lambda: "a: 1\n" * 100_002, "limit of 100,000 lines"),
     ],
 )
 def test_limits(make, told, monkeypatch):
