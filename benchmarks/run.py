@@ -25,7 +25,7 @@ class Benchmark:
 
     def kubesnap(self, *arguments: str | Path, runs: int = 0, totals_of: Path | None = None) -> Cost:
         codes = (0, 1) if arguments[0] in ("check", "whatif") else (0,)
-        cost = measure([*KUBESNAP, *map(str, arguments)], self.output, runs or self.runs, codes)
+        cost = measure([*KUBESNAP, *map(str, arguments), "--strict"], self.output, runs or self.runs, codes)
         if totals_of:
             self.verify(totals_of)
         return cost

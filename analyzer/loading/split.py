@@ -102,7 +102,8 @@ class _Splitter:
             text.take(len(start[0]))
             yield from self._list(len(start[1]))
         else:
-            gap = b"\n" * (text.line - (self._end_line or text.line))
+            # An object keeps its line numbers for messages. The gap in a list would be all of its items.
+            gap = b"" if self._in_list else b"\n" * (text.line - (self._end_line or text.line))
             self._blocks[key] = gap + self._block(_UNINDENTED if self._in_list else _BLOCK_END)
             self._end_line = text.line
             if len(self._blocks) > limits.STRAY_VALUES or sum(map(len, self._blocks.values())) > limits.OBJECT_BYTES:

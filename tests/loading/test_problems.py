@@ -156,6 +156,14 @@ def test_limits(make, told, monkeypatch):
         analyzer.load(write("input", make()))
 
 
+@pytest.mark.parametrize("writer", [as_yaml, as_json])
+def test_the_limit_on_an_object_does_not_bind_its_list(writer, monkeypatch):
+    text = writer(as_list([node(), *(pod(f"web-{number}") for number in range(300))]))
+    monkeypatch.setattr(limits, "OBJECT_BYTES", text.count("\n") - 100)
+    loaded = analyzer.load(write("dump", text))
+    assert (len(loaded.pods), loaded.problems) == (300, ())
+
+
 def test_a_zip_with_a_password():
     data = bytearray(forms.zipped({"dump.yaml": forms.PLAIN}))
     data[zipfile.ZipFile(io.BytesIO(data)).start_dir + 8] |= 1
