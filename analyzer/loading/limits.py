@@ -6,6 +6,8 @@ UNPACKED_BASE = 1024 * MIB
 UNPACKED_RATIO = 200
 """An input may unpack to the base plus this many times its own size. Dumps compress 20 to 100 times."""
 MEMBERS = 1_000_000
+MEMBERS_BASE, MEMBER_BYTES = 100_000, 32
+"""Past the base, each member must be paid for with this many bytes of input. Empty ones pack into about ten."""
 ARCHIVE_DEPTH = 4
 OBJECT_BYTES = 16 * MIB
 """etcd stores no object above 1.5 MiB."""

@@ -141,7 +141,7 @@ class Walker:
     def _archive(self, place: Place, members: Iterator[tuple[str, Stream | None]], depth: int) -> None:
         try:
             for name, stream in members:
-                self._budget.members(1)
+                self._budget.member()
                 child = place.child(name)
                 self._visitor.notice(child.path)
                 if stream is None:

@@ -75,10 +75,11 @@ class Budget:
         self._name = name
         self._on_read = on_read
         self._allowance = limits.UNPACKED_BASE
-        self._members = 0
+        self._members = self._read = 0
 
     def read(self, size: int) -> None:
         self._allowance += size * limits.UNPACKED_RATIO
+        self._read += size
         self._on_read(size)
 
     def unpacked(self, size: int) -> None:
@@ -88,10 +89,15 @@ class Budget:
                 f"unpacked size ({limits.UNPACKED_BASE // limits.MIB} MiB plus {limits.UNPACKED_RATIO} times its own)"
             )
 
-    def members(self, count: int) -> None:
-        self._members += count
-        if self._members > limits.MEMBERS:
+    def expect_members(self, count: int) -> None:
+        if self._members + count > limits.MEMBERS:
             raise self.refusal(f"member count ({limits.MEMBERS:,})")
+
+    def member(self) -> None:
+        self.expect_members(1)
+        self._members += 1
+        if self._members > limits.MEMBERS_BASE + self._read // limits.MEMBER_BYTES:
+            raise self.refusal(f"member count ({limits.MEMBERS_BASE:,} plus one for every {limits.MEMBER_BYTES} bytes)")
 
     def refusal(self, limit: str) -> KubesnapError:
         return KubesnapError(

@@ -12,6 +12,7 @@ from typing import IO
 from analyzer.loading.streams import CHUNK, Budget, DamagedError, Stream, chunks_of
 
 _LOCAL_HEADER = struct.Struct("<4s2xHH8xI4xHH")
+_LEAST_HEADERS = 76
 _SIGNATURE = b"PK\x03\x04"
 _SIZE_FOLLOWS, _UTF8_NAME = 0x08, 0x800
 # What zipfile raises for damage, a password or a compression method that it lacks.
@@ -21,8 +22,7 @@ _FAILURES = (zipfile.BadZipFile, RuntimeError, ValueError, OverflowError, struct
 def zip_members(file: IO[bytes], budget: Budget, on_read: Callable[[int], None]) -> Iterator[tuple[str, Stream | None]]:
     """Each file with its bytes, and each link with none. Raises at the end if a part was unreadable."""
     declared = _declared_count(file)
-    budget.members(declared)  # before the index is read into memory
-    budget.members(-declared)
+    budget.expect_members(declared)  # before the index is read into memory
     try:
         archive = zipfile.ZipFile(file)
     except (OSError, *_FAILURES):
@@ -34,7 +34,7 @@ def zip_members(file: IO[bytes], budget: Budget, on_read: Callable[[int], None])
     with archive:
         for info in archive.infolist():
             # Members can overlap, so that their sizes add up to far more than the archive has.
-            size = min(info.compress_size, unread)
+            size = min(info.compress_size + _LEAST_HEADERS, unread)
             unread -= size
             on_read(size)
             if not info.filename.endswith(("/", "\\")):

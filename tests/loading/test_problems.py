@@ -164,6 +164,15 @@ def test_the_limit_on_an_object_does_not_bind_its_list(writer, monkeypatch):
     assert (len(loaded.pods), loaded.problems) == (300, ())
 
 
+def test_members_past_the_base_must_have_taken_up_room(monkeypatch):
+    monkeypatch.setattr(limits, "MEMBERS_BASE", 100)
+    files = {"dump.yaml": as_yaml(as_list([node()]))} | {f"{n}.log": "" for n in range(2000)}
+    for roomy in (forms.tar(files), forms.zipped(files)):
+        assert len(analyzer.load(write("input", roomy)).nodes) == 1
+    with pytest.raises(analyzer.KubesnapError, match="100 plus one for every 32 bytes"):
+        analyzer.load(write("input", gzip.compress(forms.tar(files))))
+
+
 def test_a_zip_with_a_password():
     data = bytearray(forms.zipped({"dump.yaml": forms.PLAIN}))
     data[zipfile.ZipFile(io.BytesIO(data)).start_dir + 8] |= 1
