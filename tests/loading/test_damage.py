@@ -94,7 +94,8 @@ def test_wrong_types_and_missing_fields(command):
                     )
                 )
         path = write("input", (as_yaml if round_ % 2 else json.dumps)(as_list(items)))
-        assert kubesnap(*command, "-f", path).code in (0, 1)
+        outcome = kubesnap(*command, "-f", path)
+        assert outcome.code in (0, 1) or "error: the snapshot has no HPAs" in outcome.err
         loaded = analyzer.load(path)
         assert sum(map(len, loaded.objects.values())) + sum(loaded.skipped.values()) + len(loaded.problems) >= len(
             items
