@@ -6,7 +6,7 @@ from analyzer.analysis.ledger import Charge
 from analyzer.model.base import Value
 from analyzer.model.errors import KubesnapError, did_you_mean
 from analyzer.model.node import Node
-from analyzer.model.resources import Amounts, amounts
+from analyzer.model.resources import amounts
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.usage import PodUsage
 
@@ -71,9 +71,5 @@ def by_container(charge: Charge, snapshot: Snapshot) -> Iterator[Charge]:
             for name, amount in part.items():
                 left[name] = left.get(name, 0) - amount
         yield Charge(pod, requested, limited, used, container.name, int(position == 0))
-    if _any(rest[0]) or _any(rest[1]) or _any(rest[2]):
+    if any(any(left.values()) for left in rest):
         yield Charge(pod, rest[0], rest[1], rest[2] if sample else None, REST_OF_POD, 0)
-
-
-def _any(left: Amounts) -> bool:
-    return any(left.values())

@@ -88,9 +88,7 @@ def init_driven(snapshot: Snapshot, charges: Iterable[Charge]) -> list[InitDrive
         for resource, container in (demand.set_by_init or {}).items():
             held = [demand.held_by(c)[resource] for c in pod.resources.running if resource in demand.held_by(c)]
             app = sum(quantity.milli if resource == CPU else quantity.value for quantity in held)
-            counts[
-                pod.namespace, f"{owner.noun}/{owner.name}", container, resource, demand.requested[resource], app
-            ] += 1
+            counts[pod.namespace, owner.argument, container, resource, demand.requested[resource], app] += 1
     found = [
         InitDriven(namespace=ns, workload=w, container=c, resource=r, request=request, app_request=app, pods=pods)
         for (ns, w, c, r, request, app), pods in counts.items()

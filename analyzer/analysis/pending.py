@@ -123,7 +123,7 @@ class Explainer:
 
     def explain(self, pod: Pod) -> PodExplanation:
         owner = self._snapshot.workload_of(pod)
-        known = PodExplanation(namespace=pod.namespace, name=pod.name, workload=f"{owner.noun}/{owner.name}")
+        known = PodExplanation(namespace=pod.namespace, name=pod.name, workload=owner.argument)
         if not pod.waits_for_node:
             causes = symptoms(self._snapshot, pod)
             well = "it has finished" if pod.finished else "it is running and ready"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from analyzer.model.demand import Container
 from analyzer.model.event import Event
 from analyzer.model.node import Node
 from analyzer.model.pod import ContainerStatus, Pod, Terminated
@@ -48,7 +49,7 @@ def warnings(snapshot: Snapshot, pod: Pod) -> list[Event]:
 
 
 def container_symptom(pod: Pod, status: ContainerStatus) -> str | None:
-    spec = next((c for c in pod.resources.containers + pod.resources.init_containers if c.name == status.name), None)
+    spec = _spec(pod, status.name)
     is_init = status in pod.init_statuses and not (spec and spec.sidecar)
     name, state = f"{'init ' if is_init else ''}container {status.name}", status.state
     if state.waiting and state.waiting.reason == CRASH_LOOP:
@@ -73,9 +74,13 @@ def ending(pod: Pod, container: str, end: Terminated) -> str:
     return f"OOMKilled at its {limit} memory limit" if limit else "OOMKilled with no limit of its own"
 
 
+def _spec(pod: Pod, name: str) -> Container | None:
+    return next((c for c in pod.resources.containers + pod.resources.init_containers if c.name == name), None)
+
+
 def _memory_limit(pod: Pod, name: str) -> str | None:
-    specs = pod.resources.containers + pod.resources.init_containers
-    limit = next((c.limits.get("memory") for c in specs if c.name == name), None)
+    spec = _spec(pod, name)
+    limit = spec.limits.get("memory") if spec else None
     limit = limit or pod.resources.pod_limits.get("memory")
     return str(limit) if limit else None
 

@@ -155,7 +155,7 @@ def _of_pod(pod: Pod, owner: Ref) -> Iterator[_Moment]:
 def _of_hpa(snapshot: Snapshot, hpa: Hpa) -> Iterator[_Moment]:
     told = {e.last_seen for e in snapshot.events_by_subject.get(hpa.ref, ()) if e.reason == "SuccessfulRescale"}
     if hpa.last_scaled and hpa.last_scaled not in told:
-        message = f"last rescaled {hpa.target_kind}/{hpa.target_name}; now wants {hpa.desired_replicas}"
+        message = f"last rescaled {hpa.reference}; now wants {hpa.desired_replicas}"
         yield _Moment(hpa.last_scaled, "hpa", hpa.ref, hpa.ref, "Rescaled", message)
     for condition in hpa.conditions:
         is_bad = condition.reason == "TooManyReplicas" if condition.type == "ScalingLimited" else not condition.holds

@@ -44,7 +44,7 @@ def _lines(hpa: Hpa) -> Lines:
     yield from common.labels("Labels", hpa.labels)
     yield from common.annotations({key: value for key, value in notes.items() if key not in _V1_ANNOTATIONS})
     yield f"CreationTimestamp:\t{common.date(hpa.created)}"
-    yield f"Reference:\t{hpa.target_kind}/{hpa.target_name}"
+    yield f"Reference:\t{hpa.reference}"
     yield "Metrics:\t( current / target )"
     yield from (f"  {_metric_line(metric, reading)}" for metric, reading in _paired(hpa))
     yield f"Min replicas:\t{UNSET if hpa.min_replicas is None else hpa.min_replicas}"

@@ -51,7 +51,7 @@ def _pod(snapshot: Snapshot, pod: Pod) -> list[str]:
 
 def _hpa(snapshot: Snapshot, hpa: Hpa) -> list[str]:
     return [
-        *(hpa.name, f"{hpa.target_kind}/{hpa.target_name}", targets_cell(hpa)),
+        *(hpa.name, hpa.reference, targets_cell(hpa)),
         UNSET if hpa.min_replicas is None else str(hpa.min_replicas),
         *(str(hpa.max_replicas), str(hpa.current_replicas or 0), age(snapshot, hpa.created)),
     ]

@@ -12,7 +12,7 @@ from analyzer.loading.header import Header, misspelling
 from analyzer.loading.objects.common import ApiObject, Context
 from analyzer.loading.objects.registry import API_TYPES, DECODE_ERRORS, MANY, ONE, is_read
 from analyzer.loading.objects.usage import KubeletSummary
-from analyzer.loading.pieces import Chunk, GiveUpError, ListEnd, ListStart, Run
+from analyzer.loading.pieces import CUT_SHORT, Chunk, GiveUpError, ListEnd, ListStart, Run
 from analyzer.loading.problem_log import ProblemLog
 from analyzer.loading.scalars import MAY_HOLD_DOUBTFUL
 from analyzer.model.base import Object, Ref
@@ -183,7 +183,7 @@ class Decoder:
         if self._depth >= _MOST_LISTS_IN_LISTS:
             raise GiveUpError(f"lists are nested deeper than the limit of {_MOST_LISTS_IN_LISTS}")
         if not items and header.api_version and not header.kind:
-            self._log.lose(chunk.line, "the file is cut short: its list ends without kubectl's closing `kind: List`")
+            self._log.lose(chunk.line, CUT_SHORT)
             return
         outer = self._list, self._list_is_open, self._first_of_list, self._waiting
         self._list_is_open, self._waiting, self._depth = False, [], self._depth + 1

@@ -4,6 +4,8 @@ from itertools import accumulate
 
 from analyzer.model.base import Value
 
+CUT_SHORT = "the file is cut short: its list ends without kubectl's closing `kind: List`"
+
 
 class Chunk(Value, frozen=True):
     """The text of one object."""

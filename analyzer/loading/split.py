@@ -9,7 +9,18 @@ import textwrap
 from collections.abc import Iterator
 
 from analyzer.loading import limits, split_json
-from analyzer.loading.pieces import Chunk, GiveUpError, ListEnd, ListStart, Loss, Piece, Remark, Run, item_marker
+from analyzer.loading.pieces import (
+    CUT_SHORT,
+    Chunk,
+    GiveUpError,
+    ListEnd,
+    ListStart,
+    Loss,
+    Piece,
+    Remark,
+    Run,
+    item_marker,
+)
 from analyzer.loading.streams import Stream
 from analyzer.loading.text import LOG_START, Text
 
@@ -28,7 +39,6 @@ _BLOCK_END = re.compile(rb"\n(?:[^ \n#-]|-[^ \n])")
 _UNINDENTED = re.compile(rb"\n[^ \n#]")
 _OBJECT_KEY = re.compile(rb'^[ -]*"?(?:apiVersion|kind|metadata|items)"?:', re.MULTILINE)
 _SCALAR = re.compile(rb""":\s*["']?([\w./-]*)""")
-_CUT_SHORT = "the file is cut short: its list ends without kubectl's closing `kind: List`"
 
 
 def split(text: Text) -> Iterator[Piece]:
@@ -152,7 +162,7 @@ class _Splitter:
                 return None
             if _SEPARATOR.match(line) or (key and key[1] in _LIST_KEYS):
                 break
-        return _CUT_SHORT if self._awaits_trailer() else None
+        return CUT_SHORT if self._awaits_trailer() else None
 
     def _awaits_trailer(self) -> bool:
         return b"apiVersion" in self._blocks and not self._scalar(b"kind").endswith("List")
@@ -208,7 +218,7 @@ class _Splitter:
     def _close(self) -> Iterator[Piece]:
         if self._in_list:
             if self._awaits_trailer() and not self._loss_told:
-                yield Loss(self._text.line - 1, _CUT_SHORT)
+                yield Loss(self._text.line - 1, CUT_SHORT)
             if b"items" not in self._blocks and self._scalar(b"kind").endswith("List"):
                 yield Loss(1, "the start of the file is missing: its list has an end, but no `items:`")
             continued = re.search(rb"""\bcontinue: *["']?\w""", self._blocks.get(b"metadata", b""))

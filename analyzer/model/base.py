@@ -34,6 +34,11 @@ class Ref(NamedTuple):
     def noun(self) -> str:
         return "hpa" if self.kind == "HorizontalPodAutoscaler" else self.kind.lower()
 
+    @property
+    def argument(self) -> str:
+        """As a command line names it: `deployment/web`."""
+        return f"{self.noun}/{self.name}"
+
     def __str__(self) -> str:
         return f"{self.noun} {self.path}"
 

@@ -6,6 +6,8 @@ from datetime import datetime
 from analyzer.model.base import ApiValue, Condition, Int, Object, Ref, Value, find_condition
 from analyzer.model.quantity import Quantity
 
+WELL = {"AbleToScale": "True", "ScalingActive": "True", "ScalingLimited": "False"}
+"""The status of each condition when nothing is wrong."""
 METRIC_TYPES = ("Resource", "ContainerResource", "Pods", "Object", "External")
 
 
@@ -80,6 +82,11 @@ class Hpa(Object, frozen=True):
     @property
     def target(self) -> Ref:
         return Ref(self.target_kind, self.namespace, self.target_name)
+
+    @property
+    def reference(self) -> str:
+        """The target as kubectl prints it."""
+        return f"{self.target_kind}/{self.target_name}"
 
     @property
     def minimum(self) -> int:

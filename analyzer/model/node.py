@@ -74,6 +74,10 @@ class Node(Object, frozen=True):
         return None if condition is None else condition.holds
 
     @property
+    def is_control_plane(self) -> bool:
+        return not {"master", "control-plane"}.isdisjoint(self.roles)
+
+    @property
     def takes_pods(self) -> bool:
         return self.ready is not False and not self.unschedulable
 

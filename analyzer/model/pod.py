@@ -82,6 +82,11 @@ class Pod(Object, frozen=True):
         return self.phase in FINISHED
 
     @property
+    def live(self) -> bool:
+        """Whether it counts as a replica."""
+        return not self.finished and not self.deleted
+
+    @property
     def waits_for_node(self) -> bool:
         return not self.node_name and not self.finished
 

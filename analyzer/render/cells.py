@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from analyzer.document import Amount, Badge, Cell, Link, Reading, Readings, Span
+from analyzer.document import Amount, Badge, Cell, Entry, Link, Reading, Readings, Span
 from analyzer.model.words import amount, number, timestamp
 
 UNKNOWN = "unknown"
@@ -53,3 +53,11 @@ def percent_text(value: float) -> str:
 
 def reading_text(reading: Reading) -> str:
     return visible(f"{reading.label} {reading.current or UNKNOWN} / {reading.target or 'no target'}")
+
+
+def entry_lines(entry: Entry) -> list[str]:
+    """What stands between an entry's head and its command, not yet escaped."""
+    members = ", ".join(member.text for member in entry.members)
+    members += f" and {entry.more_members:,} more" if entry.more_members else ""
+    lines = (*entry.lines, members and f"Pods: {members}", entry.advice and f"To do: {entry.advice}")
+    return [line for line in lines if line]

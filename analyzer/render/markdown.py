@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from analyzer import document as doc
-from analyzer.render.cells import cell_text, visible
+from analyzer.render.cells import cell_text, entry_lines, visible
 
 _T = TypeVar("_T")
 MOST_BYTES = 65_000
@@ -124,11 +124,6 @@ def _entry(entry: doc.Entry) -> str:
     head = filter(
         None, (f"**{entry.badge.text.upper()}**", entry.tag and _code(entry.tag), escaped(entry.subject.text))
     )
-    members = ", ".join(member.text for member in entry.members)
-    members += f" and {entry.more_members:,} more" if entry.more_members else ""
-    lines = [
-        escaped(line)
-        for line in (*entry.lines, members and f"Pods: {members}", entry.advice and f"To do: {entry.advice}")
-    ]
+    lines = [escaped(line) for line in entry_lines(entry)]
     lines.append(entry.command and _code(entry.command))
     return "\n".join([f"- {' '.join(head)}", *(f"  - {line}" for line in lines if line)])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from analyzer import document as doc
-from analyzer.render.cells import cell_text, visible
+from analyzer.render.cells import cell_text, entry_lines, visible
 from analyzer.render.terminal import BOLD, DIM, Terminal, width_of
 from analyzer.render.text_table import table_lines
 
@@ -67,10 +67,8 @@ def _entry(entry: doc.Entry, terminal: Terminal) -> Lines:
     first, *rest = terminal.wrap("  ".join(filter(None, (entry.tag, visible(entry.subject.text)))), f"{badge}  ")
     yield terminal.toned(badge, entry.badge.tone, BOLD) + terminal.styled(first[len(badge) :], BOLD)
     yield from rest
-    members = ", ".join(member.text for member in entry.members)
-    members += f" and {entry.more_members:,} more" if entry.more_members else ""
-    for line in (*entry.lines, members and f"Pods: {members}", entry.advice and f"To do: {entry.advice}"):
-        yield from terminal.wrap(visible(line), "  ") if line else ()
+    for line in entry_lines(entry):
+        yield from terminal.wrap(visible(line), "  ")
     yield from _command(entry.command, terminal)
 
 

@@ -23,12 +23,11 @@ from analyzer.document import (
     Tone,
 )  # fmt: skip
 from analyzer.model.base import Ref
-from analyzer.model.hpa import Hpa
+from analyzer.model.hpa import WELL, Hpa
 from analyzer.views import common
 from analyzer.views.common import NUMBER, TEXT
 
 _MOST, _MOST_DETAILED = 50, 400
-_WELL = {"AbleToScale": "True", "ScalingActive": "True", "ScalingLimited": "False"}
 
 
 def why_hpa_view(result: HpaExplanations, detailed: bool) -> Document:
@@ -88,7 +87,7 @@ def _tone(hpa: HpaDecision) -> Tone:
 
 
 def _state(hpa: HpaDecision) -> Badge:
-    odd = [f"{c.type}={c.status} ({c.reason})" for c in hpa.conditions if c.status != _WELL.get(c.type)]
+    odd = [f"{c.type}={c.status} ({c.reason})" for c in hpa.conditions if c.status != WELL.get(c.type)]
     return Badge("; ".join((hpa.summary, *odd)), _tone(hpa))
 
 

@@ -34,7 +34,7 @@ _JSON = "kubesnap whatif -o json"
 
 def whatif_view(result: WhatIf, detailed: bool) -> Document:
     most, partial = _MOST_DETAILED if detailed else _MOST, result.snapshot.coverage["pods"] != "complete"
-    blocks: list[Block] = [_headline(result), *common.warnings(result.problems, result.caveats)]
+    blocks: list[Block] = [_headline(result, partial), *common.warnings(result.problems, result.caveats)]
     if result.unplaced:
         blocks.append(Section("unplaced", "Pods that do not fit", list(_unplaced(result.unplaced, most))))
     if obstacles := list(_obstacles(result)):
@@ -47,7 +47,7 @@ def whatif_view(result: WhatIf, detailed: bool) -> Document:
     return Document("What if", common.provenance(result.snapshot), blocks)
 
 
-def _headline(result: WhatIf) -> Headline:
+def _headline(result: WhatIf, partial: bool) -> Headline:
     count = len(result.placed) + len(result.unplaced)
     facts = [Fact("Changes", listing(result.changes, 6) or "none that alters anything")]
     for need in result.nodes_needed:
@@ -70,7 +70,7 @@ def _headline(result: WhatIf) -> Headline:
     buts = [f"{counted(len(result.lost), 'pod')} would be lost"] * bool(result.lost)
     buts += [f"{counted(blocking, 'disruption budget')} would block the drain"] * bool(blocking)
     text = f"It fits: {counted(count, 'pod')} placed" + (f", but {' and '.join(buts)}." if buts else ".")
-    return Headline(text, Tone.WARNING if buts or result.snapshot.coverage["pods"] != "complete" else Tone.GOOD, facts)
+    return Headline(text, Tone.WARNING if buts or partial else Tone.GOOD, facts)
 
 
 def _unplaced(pods: Sequence[UnplacedPod], most: int) -> Iterator[Block]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from analyzer.analysis.autoscalers import level, target_type
 from analyzer.analysis.diff.change import Change, Sides, change_of, differences, stated
-from analyzer.model.hpa import Behavior, Hpa, ScalingRules
+from analyzer.model.hpa import WELL, Behavior, Hpa, ScalingRules
 from analyzer.model.node import Node
 from analyzer.model.quantity import Quantity
 from analyzer.model.resources import amounts
@@ -51,7 +51,7 @@ def hpa_changes(sides: Sides) -> Iterator[Change]:
 
 def _hpa(hpa: Hpa) -> dict[str, str]:
     described = {
-        "target": f"{hpa.target_kind}/{hpa.target_name}",
+        "target": hpa.reference,
         "minReplicas": str(hpa.minimum),
         "maxReplicas": str(hpa.max_replicas),
         "current replicas": str(hpa.current_replicas or 0),
@@ -68,9 +68,8 @@ def _hpa(hpa: Hpa) -> dict[str, str]:
         if rules:
             described[name] = _rules(rules)
     # The reason of a condition that is well changes with every run of the controller.
-    well = {"AbleToScale": "True", "ScalingActive": "True", "ScalingLimited": "False"}
     return described | {
-        c.type: c.status if c.status == well.get(c.type) else f"{c.status} ({c.reason})" for c in hpa.conditions
+        c.type: c.status if c.status == WELL.get(c.type) else f"{c.status} ({c.reason})" for c in hpa.conditions
     }
 
 

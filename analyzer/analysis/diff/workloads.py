@@ -24,7 +24,7 @@ class _State(Value, frozen=True):
 
     @property
     def live(self) -> list[Pod]:
-        return [pod for pod in self.pods if not pod.finished and not pod.deleted]
+        return [pod for pod in self.pods if pod.live]
 
 
 def workload_changes(sides: Sides, shifts: Sequence[RequestShift]) -> Iterator[Change]:

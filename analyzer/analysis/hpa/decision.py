@@ -81,7 +81,7 @@ def _decide(snapshot: Snapshot, hpa: Hpa, target: Target) -> HpaDecision:
     recorded = HpaDecision(
         namespace=hpa.namespace,
         name=hpa.name,
-        target=f"{hpa.target_kind}/{hpa.target_name}",
+        target=hpa.reference,
         min_replicas=hpa.minimum,
         max_replicas=hpa.max_replicas,
         current_replicas=hpa.current_replicas,

@@ -20,7 +20,7 @@ class Target(Value, frozen=True):
 
     @property
     def live_pods(self) -> list[Pod]:
-        return [pod for pod in self.pods or () if not pod.finished and not pod.deleted]
+        return [pod for pod in self.pods or () if pod.live]
 
     @property
     def template(self) -> Pod | None:
@@ -57,7 +57,7 @@ def find_target(snapshot: Snapshot, hpa: Hpa) -> Target:
     # A count of zero is left out of the status.
     replicas = 0 if active and active.reason == "ScalingDisabled" else hpa.current_replicas
     if not replicas and not (active or hpa.minimum == 0):
-        replicas = sum(not pod.finished and not pod.deleted for pod in known or ()) or hpa.current_replicas
+        replicas = sum(pod.live for pod in known or ()) or hpa.current_replicas
     return Target(None, known, exists, replicas, replicas)
 
 

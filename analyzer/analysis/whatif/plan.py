@@ -74,7 +74,7 @@ class Plan:
         if len(found) > 1:
             raise KubesnapError(f"{written} is in {listing(ref.namespace for ref in found)}: choose one with -n")
         if not found:
-            hint = did_you_mean(written, (f"{ref.noun}/{ref.name}" for ref in every if ref.name[:1] == name[:1]))
+            hint = did_you_mean(written, (ref.argument for ref in every if ref.name[:1] == name[:1]))
             raise NotFoundError(f"{written} not found" + (f"; try -n {named[0].namespace}" if named else hint))
         if found[0].kind in _FIXED_SIZE:
             raise KubesnapError(f"cannot scale {written}: a {found[0].kind} has no number of replicas")
@@ -161,7 +161,7 @@ class Plan:
         workload = self._snapshot.workload(ref)
         if not pods and workload and workload.selector and not workload.selector.empty:
             pods = self._snapshot.select_pods(ref.namespace, workload.selector)
-        return [pod for pod in pods if not pod.finished and not pod.deleted]
+        return [pod for pod in pods if pod.live]
 
     def _template(self, ref: Ref, pods: Sequence[Pod]) -> Pod:
         workload, latest = self._snapshot.workload(ref), newest(pods or self._snapshot.pods_by_workload.get(ref, ()))

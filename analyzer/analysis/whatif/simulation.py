@@ -141,7 +141,7 @@ class _Simulation:
     def _named(self, pod: Pod) -> "_Names":
         owner = self._snapshot.workload_of(pod)
         home = self._homes.get(pod.path) if self._origins.get(id(pod)) is not Origin.NEW else None
-        return _Names(namespace=pod.namespace, name=pod.name, workload=f"{owner.noun}/{owner.name}", from_node=home)
+        return _Names(namespace=pod.namespace, name=pod.name, workload=owner.argument, from_node=home)
 
     def _unplaced(self, placement: Placement) -> Iterator[results.UnplacedPod]:
         causes: dict[Hashable, tuple[str, NearestMiss | None]] = {}

@@ -41,7 +41,7 @@ def hpa_target_missing(snapshot: Snapshot, _: Thresholds) -> Hits:
         if exists is None:
             yield Unknown(_NO_TARGET)
         elif not exists:
-            yield Hit(hpa, f"{hpa.target_kind}/{hpa.target_name} does not exist")
+            yield Hit(hpa, f"{hpa.reference} does not exist")
 
 
 @rule(
@@ -61,7 +61,7 @@ def hpa_duplicate_target(snapshot: Snapshot, _: Thresholds) -> Hits:
         by_target[hpa.target].append(hpa)
     for hpa in snapshot.hpas:
         if others := [other.name for other in by_target[hpa.target] if other is not hpa]:
-            message = f"{hpa.target_kind}/{hpa.target_name} is also scaled by {listing(others)}"
+            message = f"{hpa.reference} is also scaled by {listing(others)}"
             yield Hit(hpa, message, {"autoscalers": len(others) + 1})
 
 

@@ -100,8 +100,8 @@ def cluster_cannot_lose_node(snapshot: Snapshot, _: Thresholds) -> Hits:
     The requests that would have to move are set against the free room of the nodes that have no other taints.
     Selectors and affinity can only make it worse. A cluster of one node is not evaluated.
     """
-    if len(snapshot.nodes) < 2 or _unknown_room(snapshot):
-        yield Unknown(_unknown_room(snapshot) or "the snapshot has only one node")
+    if (unknown := _unknown_room(snapshot)) or len(snapshot.nodes) < 2:
+        yield Unknown(unknown or "the snapshot has only one node")
     else:
         yield from _worst_loss(_losses(snapshot, lambda node: node.name), "node", str)
 
@@ -123,8 +123,8 @@ def cluster_cannot_lose_zone(snapshot: Snapshot, _: Thresholds) -> Hits:
     def selector(zone: str) -> str:
         return f"{next(label for label in ZONE_LABELS if zones[zone].labels.get(label))}={zone}"
 
-    if len(zones) < 2 or _unknown_room(snapshot):
-        yield Unknown(_unknown_room(snapshot) or "the nodes are not in several zones")
+    if (unknown := _unknown_room(snapshot)) or len(zones) < 2:
+        yield Unknown(unknown or "the nodes are not in several zones")
     else:
         yield from _worst_loss(_losses(snapshot, lambda node: node.zone), "zone", selector)
 
@@ -151,7 +151,7 @@ def cluster_imbalanced(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
         for info in cluster_of(snapshot).nodes
         if info.node.takes_pods
         and not info.node.taints
-        and not {"master", "control-plane"} & set(info.node.roles)
+        and not info.node.is_control_plane
         and all(info.allocatable.get(r, 0) > 0 for r in (CPU, MEMORY))
     )
     if loads and loads[-1][0] - loads[0][0] >= thresholds.imbalance_points:

@@ -112,7 +112,7 @@ def node_cordoned(snapshot: Snapshot, _: Thresholds) -> Hits:
     for node in snapshot.nodes:
         if node.unschedulable:
             left = sum(not pod.tied_to_node for pod in snapshot.pods_by_node.get(node.name, ()))
-            severity = Severity.INFO if {"master", "control-plane"} & set(node.roles) else None
+            severity = Severity.INFO if node.is_control_plane else None
             message = "is cordoned" + (f", with {counted(left, 'pod')} still to drain" if left else "")
             yield Hit(node, message, {"pods": None if snapshot.coverage["Pod"].absent else left}, severity)
 

@@ -225,7 +225,7 @@ def pod_not_ready(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     """
     yield from _without_status(snapshot)
     for pod in snapshot.pods:
-        if not pod.node_name or pod.finished or pod.deleted or pod.ready:
+        if not pod.node_name or not pod.live or pod.ready:
             continue
         ready, node = pod.condition("Ready"), snapshot.index(Node).get(pod.node_name)
         if (ready is None and pod.phase != "Pending") or (node and node.ready is False):

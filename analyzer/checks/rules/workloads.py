@@ -54,7 +54,7 @@ def workload_on_one_node(snapshot: Snapshot, _: Thresholds) -> Hits:
     finding.
     """
     for ref, pods in snapshot.pods_by_workload.items():
-        running = [pod for pod in pods if pod.node_name and not pod.finished and not pod.deleted]
+        running = [pod for pod in pods if pod.node_name and pod.live]
         if len(running) < 2 or ref.kind in _NOT_REPLICATED or any(p.node_name != running[0].node_name for p in running):
             continue
         if not snapshot.coverage["Pod"].covers(ref.namespace):

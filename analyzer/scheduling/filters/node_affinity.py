@@ -32,8 +32,8 @@ def node_affinity(pod: Pod, cluster: Cluster) -> Answers:
 
     def explain(info: NodeInfo) -> Obstacle:
         labels = info.node.labels
-        unmet = [f"{key}={value}" for key, value in wishes.node_selector.items() if labels.get(key) != value]
         keys = [key for key, value in wishes.node_selector.items() if labels.get(key) != value]
+        unmet = [f"{key}={wishes.node_selector[key]}" for key in keys]
         if wishes.node_affinity and not selected(wishes.node_affinity, cluster) >> info.index & 1:
             unmet.append(str(wishes.node_affinity))
             terms = wishes.node_affinity.node_selector_terms
