@@ -10,9 +10,9 @@ from analyzer.analysis.whatif.results import WhatIf
 from analyzer.analysis.whatif.simulation import whatif
 from analyzer.checks.finding import CheckResult, Finding
 from analyzer.checks.gate import check
+from analyzer.config.policy import load_policy
+from analyzer.config.settings import load_baseline, load_config
 from analyzer.loading.loader import load
-from analyzer.loading.policy import load_policy
-from analyzer.loading.settings import load_baseline, load_config
 from analyzer.model.errors import KubesnapError, NotFoundError, Problem, Severity
 from analyzer.model.snapshot import Snapshot
 from analyzer.render.json import to_json

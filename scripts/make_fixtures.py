@@ -10,7 +10,7 @@ import uuid
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from analyzer.describe.yaml_writer import to_yaml
+from analyzer.kubectl.yaml_writer import to_yaml
 
 BEFORE = datetime(2026, 3, 12, 13, 30, tzinfo=UTC)
 DURING = datetime(2026, 3, 12, 14, 31, tzinfo=UTC)

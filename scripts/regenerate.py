@@ -10,7 +10,7 @@ import msgspec
 
 import analyzer
 from analyzer.checks.config import Config
-from analyzer.loading.objects.registry import API_TYPES
+from analyzer.loading.kinds.registry import API_TYPES
 from analyzer.render.markdown import render_markdown
 from analyzer.views.explain import rule_reference
 from scripts import make_fixtures

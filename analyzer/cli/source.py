@@ -16,7 +16,7 @@ from analyzer.model.errors import KubesnapError, Severity
 
 if TYPE_CHECKING:
     from analyzer.checks.config import Config
-    from analyzer.loading.contents import Keep
+    from analyzer.loading.decoding.contents import Keep
     from analyzer.model.snapshot import Snapshot
 
 ENVIRONMENT = "KUBESNAP_SNAPSHOT"
@@ -53,7 +53,7 @@ class Source:
         return inputs
 
     def load(self, inputs: Sequence[str], keep: "Keep | None" = None, warn: bool = True) -> "Snapshot":
-        from analyzer.loading.contents import Keep
+        from analyzer.loading.decoding.contents import Keep
         from analyzer.loading.loader import read_snapshot
 
         now = parse_time(self.now, "--now") if self.now else None
@@ -78,7 +78,7 @@ class Source:
 def find_config(path: str | None) -> "Config | None":
     if path is None and not Path(_DEFAULT_CONFIG).is_file():
         return None
-    from analyzer.loading.settings import load_config
+    from analyzer.config.settings import load_config
 
     return load_config(path or _DEFAULT_CONFIG)
 

@@ -7,12 +7,12 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from analyzer.loading.contents import Keep
-from analyzer.loading.files import ASK_FOR, FileReader
-from analyzer.loading.members import STDIN, Walker
-from analyzer.loading.merge import merge
-from analyzer.loading.sources import Collector, Source
-from analyzer.loading.workers import Workers
+from analyzer.loading.archives.walker import STDIN, Walker
+from analyzer.loading.assembly.merge import merge
+from analyzer.loading.bundles.sources import Collector, Source
+from analyzer.loading.decoding.contents import Keep
+from analyzer.loading.decoding.files import ASK_FOR, FileReader
+from analyzer.loading.decoding.workers import Workers
 from analyzer.model.errors import KubesnapError
 from analyzer.model.kinds import parse_kind
 from analyzer.model.snapshot import Snapshot

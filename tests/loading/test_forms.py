@@ -3,7 +3,8 @@
 import pytest
 
 import analyzer
-from analyzer.loading import streams, workers
+from analyzer.loading.archives import streams
+from analyzer.loading.decoding import workers
 from tests.loading import forms
 from tests.support import INCIDENT, as_yaml, kubesnap, node, write
 

@@ -11,12 +11,12 @@ import yaml
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from analyzer.describe.yaml_writer import to_yaml
-from analyzer.loading import fast_yaml
-from analyzer.loading.contents import Keep
+from analyzer.kubectl.yaml_writer import to_yaml
+from analyzer.loading.decoding.contents import Keep
+from analyzer.loading.decoding.validation import validator
+from analyzer.loading.kinds.registry import API_TYPES
 from analyzer.loading.loader import read_snapshot
-from analyzer.loading.objects.registry import API_TYPES
-from analyzer.loading.validation import validator
+from analyzer.loading.parsing import fast_yaml
 from tests.support import ROOT, as_list, as_yaml, fixture_items, node, pod, write
 
 AWKWARD = [

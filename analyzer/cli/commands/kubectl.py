@@ -11,8 +11,8 @@ from analyzer.cli.source import Source
 from analyzer.model.errors import KubesnapError
 
 if TYPE_CHECKING:
-    from analyzer.describe.request import Request
-    from analyzer.loading.contents import Keep
+    from analyzer.kubectl.request import Request
+    from analyzer.loading.decoding.contents import Keep
     from analyzer.model.snapshot import Snapshot
 
 _GET_FORMATS = ("wide", "name", "yaml", "json")
@@ -43,8 +43,8 @@ def describe(
       kubesnap describe hpa -A -f dump.yaml
       kubesnap describe pod checkout -n shop -f bundle.tar.gz
     """
-    from analyzer.describe import output
-    from analyzer.describe.request import parse_request
+    from analyzer.kubectl import output
+    from analyzer.kubectl.request import parse_request
 
     request = parse_request(targets, output.DESCRIBED_KINDS, None if all_namespaces else namespace, selector, True)
     snapshot = source.load(source.inputs(), _keep(request))
@@ -76,9 +76,9 @@ def get(
       kubesnap get pods -A --field-selector status.phase!=Running -o wide -f dump.yaml
       kubesnap get events -n shop --sort-by .lastTimestamp -f dump.yaml
     """
-    from analyzer.describe import field_selector as fields
-    from analyzer.describe import output, sorting, tables, whole
-    from analyzer.describe.request import parse_request
+    from analyzer.kubectl import field_selector as fields
+    from analyzer.kubectl import output, sorting, tables, whole
+    from analyzer.kubectl.request import parse_request
 
     if format_ not in (None, *_GET_FORMATS):
         raise KubesnapError(f'get has no format "{format_}": use {", ".join(_GET_FORMATS)}')
@@ -114,7 +114,7 @@ def get(
 
 
 def _keep(request: "Request") -> "Keep":
-    from analyzer.loading.contents import Keep
+    from analyzer.loading.decoding.contents import Keep
 
     return Keep(frozenset(request.kinds), request.namespace, tuple(request.names) or ("",), request.selector)
 
@@ -122,7 +122,7 @@ def _keep(request: "Request") -> "Keep":
 def _tell(
     snapshot: "Snapshot", request: "Request", any_found: bool, errors: Sequence[str], warnings: Iterable[str]
 ) -> None:
-    from analyzer.describe.output import coverage_warnings
+    from analyzer.kubectl.output import coverage_warnings
 
     for error in errors or ([] if any_found else [request.nothing_found(snapshot)]):
         console.say("", error)

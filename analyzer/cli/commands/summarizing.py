@@ -85,7 +85,7 @@ def check(
     inputs = source.inputs(paths)
     out, settings, known = Output(output, output_files, inputs, _CHECK_FORMATS), find_config(config), None
     if baseline:
-        from analyzer.loading.settings import load_baseline
+        from analyzer.config.settings import load_baseline
 
         known = load_baseline(baseline)
     snapshot, chosen = source.load(inputs), () if all_namespaces else namespaces or ()
@@ -237,7 +237,7 @@ def utilization(
     elif plugin or thresholds or target_thresholds or deviation:
         raise KubesnapError("give either --policy or --plugin, --thresholds, --target-thresholds and --deviation")
     else:
-        from analyzer.loading.policy import load_policy
+        from analyzer.config.policy import load_policy
 
         chosen = load_policy(policy)
     snapshot = source.load(inputs)

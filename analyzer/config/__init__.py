@@ -1,0 +1,1 @@
+"""What a user writes, apart from what a cluster wrote: settings, baselines and descheduler policies."""

@@ -1,0 +1,60 @@
+"""`--field-selector`, with the fields that an API server supports."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from analyzer.kubectl.fields import Fields
+from analyzer.model.base import Object
+from analyzer.model.errors import KubesnapError, did_you_mean
+
+_Getter = Callable[[Any], str]
+_COMMON: dict[str, _Getter] = {"metadata.name": lambda o: o.name, "metadata.namespace": lambda o: o.namespace}
+_FROM_WHOLE: dict[str, _Getter] = {
+    "spec.restartPolicy": lambda pod: str(Fields.of(pod)["spec"]["restartPolicy"]),
+    "spec.serviceAccountName": lambda pod: str(Fields.of(pod)["spec"]["serviceAccountName"]),
+    "spec.hostNetwork": lambda pod: Fields.of(pod)["spec"]["hostNetwork"].flag,
+}
+_FIELDS: dict[str, dict[str, _Getter]] = {
+    "Node": {"spec.unschedulable": lambda node: str(node.unschedulable).lower()},
+    "Pod": {
+        "spec.nodeName": lambda pod: pod.node_name,
+        "spec.schedulerName": lambda pod: pod.constraints.scheduler,
+        "status.phase": lambda pod: pod.phase,
+        "status.podIP": lambda pod: pod.ip,
+        "status.podIPs": lambda pod: "",
+        "status.nominatedNodeName": lambda pod: pod.nominated_node,
+        **_FROM_WHOLE,
+    },
+    "Event": {
+        "involvedObject.kind": lambda event: event.subject.kind,
+        "involvedObject.namespace": lambda event: event.subject.namespace,
+        "involvedObject.name": lambda event: event.subject.name,
+        "involvedObject.uid": lambda event: event.subject.uid,
+        "involvedObject.apiVersion": lambda event: event.subject.api_version,
+        "involvedObject.resourceVersion": lambda event: event.subject.resource_version,
+        "involvedObject.fieldPath": lambda event: event.subject.field_path,
+        "reason": lambda event: event.reason,
+        "reportingComponent": lambda event: event.reporter.component,
+        "source": lambda event: event.source.component or event.reporter.component,
+        "type": lambda event: event.type,
+    },
+}
+
+
+def needs_whole(text: str) -> bool:
+    return any(field in text for field in _FROM_WHOLE)
+
+
+def parse_field_selector(text: str, kind: str) -> Callable[[Object], bool]:
+    known = _COMMON | _FIELDS.get(kind, {})
+    terms = []
+    for term in filter(None, re.split(r"(?<!\\),", text)):
+        match = re.fullmatch(r"\s*([\w.]+)\s*(!=|==|=)(.*)", term)
+        if match is None:
+            raise KubesnapError(f'cannot read the field selector at "{term}": expected field=value or field!=value')
+        if match[1] not in known:
+            hint = did_you_mean(match[1], known)
+            raise KubesnapError(f"field label not supported: {match[1]}{hint}; a {kind} has {', '.join(known)}")
+        terms.append((known[match[1]], re.sub(r"\\(.)", r"\1", match[3]), match[2] != "!="))
+    return lambda obj: all((get(obj) == value) == wanted for get, value, wanted in terms)

@@ -1,0 +1,105 @@
+"""`describe pod`."""
+
+from analyzer.kubectl import common
+from analyzer.kubectl.common import NONE, EventIndex, Lines, optional
+from analyzer.kubectl.containers import containers, resources, seccomp
+from analyzer.kubectl.fields import Fields
+from analyzer.kubectl.go_sort import go_sorted
+from analyzer.kubectl.volumes import volumes
+from analyzer.model.pod import Pod
+from analyzer.model.selector import Requirement, Selector
+from analyzer.model.snapshot import Snapshot
+
+_CONTAINER_LISTS = (
+    ("Init Containers", "initContainers", "initContainerStatuses"),
+    ("Containers", "containers", "containerStatuses"),
+    ("Ephemeral Containers", "ephemeralContainers", "ephemeralContainerStatuses"),
+)
+
+
+def describe_pod(snapshot: Snapshot, pod: Pod, events: EventIndex | None) -> str:
+    uid = pod.uid if pod.mirror_uid is None else pod.mirror_uid
+    return common.finish(_lines(snapshot, pod), snapshot, events.about(pod, uid, None) if events else None)
+
+
+def _lines(snapshot: Snapshot, pod: Pod) -> Lines:
+    whole = Fields.of(pod)
+    spec, status = whole["spec"], whole["status"]
+    yield from _identity(pod, whole)
+    yield from _state(snapshot, pod, spec, status)
+    if spec["resources"]:
+        yield "Resources:"
+        yield from common.indented(1, resources(spec["resources"]))
+    for title, key, status_key in _CONTAINER_LISTS:
+        if spec[key].items:
+            yield f"{title}:"
+            yield from containers(pod, spec[key].items, status[status_key].items)
+    conditions = [(str(each["type"]), str(each["status"])) for each in status["conditions"].items]
+    first = dict(reversed(conditions))
+    yield from _type_table("Readiness Gates", [(gate, first.get(gate, NONE)) for gate in pod.readiness_gates])
+    yield from _type_table("Conditions", conditions)
+    yield from volumes(spec["volumes"].items)
+    yield f"QoS Class:\t{pod.qos}"
+    yield from common.labels("Node-Selectors", pod.constraints.node_selector)
+    yield from common.listed("Tolerations", map(_toleration, _sorted_by("key", spec["tolerations"])))
+    if spread := _sorted_by("topologyKey", spec["topologySpreadConstraints"]):
+        yield from common.listed("Topology Spread Constraints", map(_spread, spread))
+
+
+def _identity(pod: Pod, whole: Fields) -> Lines:
+    spec = whole["spec"]
+    yield f"Name:\t{pod.name}"
+    yield f"Namespace:\t{pod.namespace}"
+    yield from optional("Priority", spec["priority"])
+    yield from optional("Priority Class Name", spec["priorityClassName"])
+    yield from optional("Runtime Class Name", spec["runtimeClassName"])
+    yield from optional("Service Account", spec["serviceAccountName"])
+    yield f"Node:\t{pod.node_name}/{whole['status']['hostIP']}" if pod.node_name else f"Node:\t{NONE}"
+    yield from optional("Start Time", common.date(pod.started) if pod.started else "")
+    yield from common.labels("Labels", pod.labels)
+    yield from common.annotations(whole["metadata"]["annotations"].mapping)
+
+
+def _state(snapshot: Snapshot, pod: Pod, spec: Fields, status: Fields) -> Lines:
+    if pod.deleted and not pod.finished:
+        yield f"Status:\tTerminating (lasts {common.age(snapshot, pod.deleted)})"
+        yield f"Termination Grace Period:\t{pod.grace_seconds or 0}s"
+    else:
+        yield f"Status:\t{pod.phase}"
+    yield from optional("Reason", pod.reason)
+    yield from optional("Message", pod.message)
+    yield from seccomp(spec, "")
+    yield f"IP:\t{status['podIP']}"
+    addresses = status["podIPs"].items
+    yield "IPs:" if addresses else f"IPs:\t{NONE}"
+    yield from (f"  IP:\t{address['ip']}" for address in addresses)
+    yield from optional("Controlled By", f"{pod.owner.kind}/{pod.owner.name}" if pod.owner else "")
+    yield from optional("NominatedNodeName", pod.nominated_node)
+
+
+def _type_table(title: str, rows: list[tuple[str, str]]) -> Lines:
+    if rows:
+        yield f"{title}:"
+        yield "  Type\tStatus"
+        yield from (f"  {type_} \t{status} " for type_, status in rows)
+
+
+def _sorted_by(key: str, entries: Fields) -> list[Fields]:
+    return go_sorted(entries.items, key=lambda entry: str(entry[key]))
+
+
+def _toleration(toleration: Fields) -> str:
+    value, effect = str(toleration["value"]), str(toleration["effect"])
+    text = f"{toleration['key']}{'=' + value if value else ''}{':' + effect if effect else ''}"
+    if str(toleration["operator"]) == "Exists" and not value:
+        text = f"{text} op=Exists".lstrip()
+    return f"{text} for {toleration['tolerationSeconds']}s" if toleration["tolerationSeconds"] else text
+
+
+def _spread(rule: Fields) -> str:
+    text = f"{rule['topologyKey']}:{rule['whenUnsatisfiable']} when max skew {rule['maxSkew'].number} is exceeded"
+    if not (written := rule["labelSelector"]):
+        return text
+    expressions = written["matchExpressions"].items
+    requirements = (Requirement(str(e["key"]), str(e["operator"]), tuple(e["values"].strings)) for e in expressions)
+    return f"{text} for selector {str(Selector(written['matchLabels'].mapping, tuple(requirements))) or NONE}"

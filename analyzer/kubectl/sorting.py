@@ -1,0 +1,63 @@
+"""`--sort-by`: the JSONPath that people use with it, and kubectl's order."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from analyzer.kubectl.fields import Fields
+from analyzer.kubectl.go_sort import go_sorted
+from analyzer.model.base import Object
+from analyzer.model.errors import KubesnapError
+from analyzer.model.quantity import parse_quantity
+
+_STEP = re.compile(
+    r"""\.(?P<key>(?:\\.|[^.\[\\])+)|\[['"](?P<quoted>.*?)['"]\]|\[(?P<index>-?\d+|\*)\]"""
+    r"""|\[\?\(@\.(?P<field>\w+) ?== ?['"](?P<value>.*?)['"]\)\]"""
+)
+
+
+def sort_by(objects: Sequence[Object], expression: str) -> list[Object]:
+    """Objects without the field come first."""
+    path = "." + expression.strip().removeprefix("{").removesuffix("}").lstrip("$.")
+    steps = list(_STEP.finditer(path))
+    if "".join(step[0] for step in steps) != path:
+        raise KubesnapError(f'cannot read --sort-by "{expression}": expected a path such as .status.startTime')
+    keyed = [(_sort_value(_follow(Fields.of(obj), steps)), obj) for obj in objects]
+    if keyed and all(value is None for value, _ in keyed) and not any(_mentions(obj, steps) for obj in objects):
+        raise KubesnapError(f'couldn\'t find any field with path "{{{path}}}" in the list of objects')
+    return [obj for _, obj in go_sorted(keyed, key=lambda each: each[0], less=_less)]
+
+
+def _less(one: Any, other: Any) -> bool:
+    """Two quantities compare as amounts, and anything else as text."""
+    if one is None or other is None:
+        return one is None
+    return bool(one[1] < other[1] if one[0] is None or other[0] is None else one[0] < other[0])
+
+
+def _follow(field: Fields, steps: Sequence[re.Match[str]]) -> Fields:
+    for step in steps:
+        if step["field"]:
+            field = next((item for item in field.items if str(item[step["field"]]) == step["value"]), Fields(None))
+        elif step["index"]:
+            index, items = 0 if step["index"] == "*" else int(step["index"]), field.items
+            field = items[index] if -len(items) <= index < len(items) else Fields(None)
+        else:
+            field = field[re.sub(r"\\(.)", r"\1", step["key"] or step["quoted"])]
+    return field
+
+
+def _mentions(obj: Object, steps: Sequence[re.Match[str]]) -> bool:
+    """Whether the field is there as a null, as an event's `lastTimestamp` can be."""
+    parent = _follow(Fields.of(obj), steps[:-1]).value
+    return isinstance(parent, dict) and steps[-1]["key"] in parent
+
+
+def _sort_value(field: Fields) -> Any:
+    if not field:
+        return None
+    try:
+        amount = parse_quantity(str(field)).nanos
+    except ValueError:
+        amount = None
+    return amount, str(field)

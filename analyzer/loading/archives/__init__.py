@@ -1,0 +1,1 @@
+"""Walk folders and archives, within a budget. Nothing is extracted."""

@@ -1,0 +1,1 @@
+"""What each collector writes: its layout, its side files, and where its logs lie."""

@@ -1,0 +1,79 @@
+"""What a bundle says about itself: when it was taken, from which Kubernetes, and what failed."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+import msgspec
+
+from analyzer.loading.bundles.layouts import pattern
+from analyzer.loading.bundles.paths import kind_of_word
+from analyzer.loading.bundles.sources import Source
+from analyzer.loading.decoding.contents import ANY, Gap
+from analyzer.model.errors import Problem, Severity
+from analyzer.model.words import in_utc
+
+# RFC 3339, Go's default ("... +0100 CET m=+0.05") and Rust's ("... UTC").
+_TIME = r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)"
+_VERSION = re.compile(
+    r"""(?:Server Version: (?:.*GitVersion:")?|(?:gitversion|kubernetesversion)["']?: *["']?)(v\d[\w.+-]*)""",
+    re.IGNORECASE,
+)
+_SERVER = re.compile(r"Server ?Version", re.IGNORECASE)
+_NAMESPACE = re.compile(r'namespaces?[ /]"?([a-z0-9-]+)')
+_FAILED = "the collector failed to list them"
+
+
+def capture_time(source: Source) -> tuple[datetime, str] | None:
+    """The end of the collection, and the file that tells it."""
+    if source.layout is None:
+        return None
+    key = f"""{source.layout.time_key}["']?: *["']?""" if source.layout.time_key else ""
+    times = []
+    for path, _, text in _files(source, source.layout.time_file):
+        for day, clock, zone in re.findall(key + _TIME, text):
+            try:
+                times.append((in_utc(datetime.fromisoformat(f"{day}T{clock}{zone.replace('UTC', 'Z')}")), path))
+            except ValueError:
+                continue
+    return max(times, default=None)
+
+
+def server_version(source: Source) -> str | None:
+    for _, _, text in _files(source, source.layout.version_file if source.layout else ""):
+        server = _SERVER.search(text)
+        if match := _VERSION.search(text, server.start() if server else 0):
+            return match[1]
+    return None
+
+
+def failures(source: Source) -> Iterator[tuple[Gap, Problem]]:
+    """What the collector's error files say of the kinds that are read."""
+    for path, label, text in _files(source, source.layout.error_files if source.layout else ""):
+        named = kind_of_word(re.sub(r".*/|-(errors|info)\.json$", "", path))
+        entries = _json_errors(text) if path.endswith(".json") else _logged_errors(text)
+        for namespace, message in entries:
+            words = () if path.endswith(".json") else re.findall(r"[a-z]+s\b", _NAMESPACE.sub("", message))
+            if kind := named or next(filter(None, map(kind_of_word, words)), None):
+                where = f" in {namespace}" if namespace else ""
+                told = f"the collector could not list {kind} objects{where}: {message[:300]}"
+                yield Gap(kind, namespace, _FAILED), Problem(severity=Severity.WARNING, file=label, message=told)
+
+
+def _files(source: Source, declared: str) -> Iterator[tuple[str, str, str]]:
+    for path, (label, data) in sorted(source.side_files.items()):
+        if declared and pattern(declared).fullmatch(path):
+            yield path, label, data.decode(errors="replace")
+
+
+def _json_errors(text: str) -> list[tuple[str, str]]:
+    try:
+        errors = msgspec.json.decode(text, type=dict[str, str] | list[str] | None)
+    except (msgspec.DecodeError, RecursionError):
+        return [(ANY, "its error file cannot be read")]
+    return list(errors.items()) if isinstance(errors, dict) else [(ANY, message) for message in errors or ()]
+
+
+def _logged_errors(text: str) -> list[tuple[str, str]]:
+    lines = (line for line in text.splitlines() if re.search("(?i)fail|forbidden|error", line))
+    return [(match[1] if (match := _NAMESPACE.search(line)) else ANY, line) for line in lines]

@@ -1,0 +1,1 @@
+"""From the pieces of one file to objects and problems, on several cores if that pays."""

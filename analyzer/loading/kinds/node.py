@@ -1,0 +1,64 @@
+"""Nodes, leases and namespaces."""
+
+from analyzer.loading.kinds.common import ApiObject, Context, WrittenResources, quantities
+from analyzer.model import base
+from analyzer.model import node as model
+from analyzer.model.base import ApiValue, Time
+from analyzer.model.constraints import Taint
+
+
+class NodeSpec(ApiValue, frozen=True):
+    unschedulable: bool = False
+    taints: tuple[Taint, ...] = ()
+
+
+class NodeStatus(ApiValue, frozen=True):
+    capacity: WrittenResources = {}
+    allocatable: WrittenResources = {}
+    conditions: tuple[model.NodeCondition, ...] = ()
+    addresses: tuple[model.NodeAddress, ...] = ()
+    node_info: model.SystemInfo = model.SystemInfo()
+
+
+class Node(ApiObject, frozen=True, kw_only=True):
+    spec: NodeSpec = NodeSpec()
+    status: NodeStatus = NodeStatus()
+
+    def to_model(self, context: Context) -> model.Node:
+        status = self.status
+        node = model.Node(
+            *context.identity(self.metadata, namespaced=False),
+            capacity=context.pool.get(quantities, status.capacity),
+            recorded_allocatable=context.pool.get(quantities, status.allocatable),
+            unschedulable=self.spec.unschedulable,
+            taints=self.spec.taints,
+            conditions=status.conditions,
+            addresses=status.addresses,
+            system=status.node_info,
+        )
+        if not node.allocatable:
+            context.warn(("status",), "has neither allocatable nor capacity, so how full the node is is unknown")
+        for name, quantity in node.allocatable.items():
+            if quantity.masked or quantity.nanos < 0:
+                fault = "is masked, so it is unknown" if quantity.masked else "is negative"
+                context.warn(("status", "allocatable", name), fault)
+        return node
+
+
+class LeaseSpec(ApiValue, frozen=True):
+    holder_identity: str | None = None
+    acquire_time: Time | None = None
+    renew_time: Time | None = None
+
+
+class Lease(ApiObject, frozen=True, kw_only=True):
+    spec: LeaseSpec = LeaseSpec()
+
+    def to_model(self, context: Context) -> model.Lease:
+        spec = self.spec
+        return model.Lease(*context.identity(self.metadata), spec.holder_identity, spec.acquire_time, spec.renew_time)
+
+
+class Namespace(ApiObject, frozen=True, kw_only=True):
+    def to_model(self, context: Context) -> base.Namespace:
+        return base.Namespace(*context.identity(self.metadata, namespaced=False))

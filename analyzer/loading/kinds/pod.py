@@ -1,0 +1,125 @@
+"""Pods."""
+
+import sys
+from typing import NamedTuple
+
+from msgspec import field
+
+from analyzer.loading.kinds.common import ApiObject, Context, Pool, WrittenResources, quantities
+from analyzer.loading.kinds.pod_spec import PodSpec
+from analyzer.model import pod as model
+from analyzer.model.base import ApiValue, Condition, Int, Time
+from analyzer.model.demand import Demand, PodResources, pod_demand
+from analyzer.model.resources import ResourceList
+
+# True for every pod that runs, and read by nothing: a large cluster is a fifth smaller without them.
+_ROUTINE_CONDITIONS = frozenset(("ContainersReady", "PodReadyToStartContainers", "PodScheduled"))
+
+
+class GrantedResources(ApiValue, frozen=True):
+    requests: WrittenResources = {}
+
+
+class ContainerStatus(ApiValue, frozen=True):
+    name: str = ""
+    ready: bool = False
+    started: bool = False
+    restart_count: Int = 0
+    state: model.ContainerState = model.ContainerState()
+    last_state: model.ContainerState = model.ContainerState()
+    resources: GrantedResources | None = None
+    allocated_resources: WrittenResources = {}
+
+
+class PodIP(ApiValue, frozen=True):
+    ip: str = ""
+
+
+class PodStatus(ApiValue, frozen=True):
+    phase: str = ""
+    reason: str = ""
+    message: str = ""
+    conditions: tuple[Condition, ...] = ()
+    container_statuses: tuple[ContainerStatus, ...] = ()
+    init_container_statuses: tuple[ContainerStatus, ...] = ()
+    start_time: Time | None = None
+    pod_ip: str = field(default="", name="podIP")
+    pod_ips: tuple[PodIP, ...] = field(default=(), name="podIPs")
+    nominated_node_name: str = ""
+    qos_class: str = ""
+    resize: str = ""
+
+
+class _Shape(NamedTuple):
+    """All that replicas have in common."""
+
+    resources: PodResources
+    demand: Demand
+    faults: tuple[tuple[tuple[str | int, ...], str], ...]
+
+
+class Pod(ApiObject, frozen=True, kw_only=True):
+    spec: PodSpec
+    status: PodStatus = PodStatus()
+
+    def to_model(self, context: Context) -> model.Pod:
+        spec, status, metadata = self.spec, self.status, self.metadata
+        shape = self._shape(context.pool)
+        context.warnings += shape.faults
+        gates = tuple([gate.condition_type for gate in spec.readiness_gates])
+        return model.Pod(
+            *context.identity(metadata),
+            resources=shape.resources,
+            demand=shape.demand,
+            constraints=spec.to_constraints(context.pool),
+            node_name=sys.intern(spec.node_name),
+            phase=sys.intern(status.phase),
+            reason=status.reason,
+            message=status.message,
+            conditions=tuple(
+                [c for c in status.conditions if gates or c.type not in _ROUTINE_CONDITIONS or c.status != "True"]
+            ),
+            statuses=_statuses(status.container_statuses),
+            init_statuses=_statuses(status.init_container_statuses),
+            readiness_gates=gates,
+            started=status.start_time,
+            grace_seconds=metadata.deletion_grace_period_seconds,
+            ip=status.pod_ip or (status.pod_ips[0].ip if status.pod_ips else ""),
+            nominated_node=status.nominated_node_name,
+            recorded_qos=sys.intern(status.qos_class),
+            resize=status.resize,
+            mirror_uid=metadata.annotations.mirror,
+        )
+
+    def _shape(self, pool: Pool) -> _Shape:
+        spec, status = self.spec, self.status
+        granted = [
+            (each.name, each.resources.requests, each.allocated_resources)
+            for each in status.container_statuses + status.init_container_statuses
+            if each.resources is not None
+        ]
+        infeasible = bool(granted) and any(
+            c.reason == "Infeasible" and c.type == "PodResizePending" for c in status.conditions
+        )
+        sizes = PodSpec(spec.containers, spec.init_containers, spec.overhead, spec.resources)
+        return pool.get(_make_shape, sizes, granted, infeasible)
+
+
+def _make_shape(
+    spec: PodSpec, reported: list[tuple[str, WrittenResources, WrittenResources]], infeasible: bool
+) -> _Shape:
+    resources = spec.to_resources()
+    granted: dict[str, tuple[ResourceList, ...]] = {}
+    for name, *lists in reported:
+        # A redactor that hides a request in the status alone hides nothing that the spec does not tell.
+        granted[name] = tuple({r: q for r, q in quantities(each).items() if not q.masked} for each in lists)
+    return _Shape(resources, pod_demand(resources, granted, infeasible), tuple(spec.faults()))
+
+
+def _statuses(statuses: tuple[ContainerStatus, ...]) -> tuple[model.ContainerStatus, ...]:
+    return tuple(
+        [
+            model.ContainerStatus(s.name, s.ready, s.started, s.restart_count, s.state, s.last_state.terminated)
+            for s in statuses
+        ]
+    )

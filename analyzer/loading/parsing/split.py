@@ -1,0 +1,244 @@
+"""Cut a text into objects by its layout alone, so that a file of any size is read in bounded memory.
+
+What starts in the first column decides: a key belongs to a YAML document, a brace starts a JSON one,
+and anything else is a remark that someone pasted along.
+"""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from analyzer.loading import limits
+from analyzer.loading.archives.streams import Stream
+from analyzer.loading.parsing import split_json
+from analyzer.loading.parsing.pieces import (
+    CUT_SHORT,
+    Chunk,
+    GiveUpError,
+    ListEnd,
+    ListStart,
+    Loss,
+    Piece,
+    Remark,
+    Run,
+    item_marker,
+)
+from analyzer.loading.parsing.text import LOG_START, Text
+
+_RUN_BYTES = 64 * 1024
+_LIST_KEYS = (b"apiVersion", b"items", b"kind", b"metadata")
+_OBJECT_KEYS = (*_LIST_KEYS, b"spec", b"status", b"node", b"involvedObject", b"<<")
+_KEY = re.compile(rb"""(?!error:|warning:)["']?([a-z_][\w.-]*|<<)["']? *:(?:[ \t]|\n)""")
+_ITEMS = re.compile(rb"""["']?items["']? *: *(?:#.*)?\n(?:[ \t]*(?:#.*)?\n)*(?=( *)-[ \n])""")
+_DASH = re.compile(rb"( *)-[ \n]")
+_BARE_ITEM = re.compile(rb"""-(?: +["']?(?:apiVersion|kind|metadata)["']?:| +[{&]|\n)""")
+_SEPARATOR = re.compile(rb"(?:---|\.\.\.)(?:[ \t]+|(?=\n))|%YAML.*|(?:```|~~~).*")
+_COMMENT = re.compile(rb"[ \t]*#")
+_FLOW = re.compile(rb"\{\s*[a-z]")
+_LOST_CONTENT = re.compile(rb'\bapiVersion"?: ?"?[a-z]|"kind": ?"|\0.\0|^.{1000}')
+_BLOCK_END = re.compile(rb"\n(?:[^ \n#-]|-[^ \n])")
+_UNINDENTED = re.compile(rb"\n[^ \n#]")
+_OBJECT_KEY = re.compile(rb'^[ -]*"?(?:apiVersion|kind|metadata|items)"?:', re.MULTILINE)
+_SCALAR = re.compile(rb""":\s*["']?([\w./-]*)""")
+
+
+def split(text: Text) -> Iterator[Piece]:
+    return _Splitter(text).pieces()
+
+
+class _Splitter:
+    def __init__(self, text: Text) -> None:
+        self._text = text
+        self._stray_lines = 0
+        self._begin()
+
+    def _begin(self) -> None:
+        self._blocks: dict[bytes, bytes] = {}
+        self._line = self._end_line = 0
+        self._in_list = self._after_items = self._loss_told = False
+
+    def pieces(self) -> Iterator[Piece]:
+        try:
+            while self._text.skip_blank_lines():
+                yield from self._step()
+        except GiveUpError as error:
+            yield Loss(self._text.line, str(error))
+            return
+        if self._text.damage is None:
+            yield from self._close()
+        elif not self._loss_told:
+            yield Loss(self._line or self._text.line, self._text.damage)
+
+    def _step(self) -> Iterator[Piece]:
+        text = self._text
+        if key := text.match(_KEY):
+            yield from self._key(key[1])
+        elif text.match(_COMMENT):
+            text.take_line()
+            self._count_stray()
+        elif separator := text.match(_SEPARATOR):
+            yield from self._close()
+            text.take(len(separator[0]))
+            self._count_stray()
+        elif self._after_items and (dash := text.match(_DASH)) and not dash[1]:
+            yield from self._runs(0)
+        elif text.match(split_json.START) and not (self._blocks and text.peek(1).isspace()):
+            yield from self._close()
+            yield from split_json.split_json(text)
+            self._stray_lines = 0
+        elif text.match(_BARE_ITEM):
+            yield from self._close()
+            yield from self._list(0)
+        elif text.match(_FLOW):
+            yield from self._close()
+            line = text.line
+            yield Chunk(self._block(re.compile(rb"\n(?:---|```|\{)")), line)
+        elif text.peek(1).isspace():
+            yield from self._indented()
+        else:
+            yield from self._remark()
+
+    def _key(self, key: bytes) -> Iterator[Piece]:
+        text = self._text
+        if self._after_items and key not in _LIST_KEYS:
+            yield from self._remark()
+            return
+        # Dumps joined by `cat` have no separator: a key that comes again starts the next one.
+        if key in self._blocks or (self._in_list and key not in _LIST_KEYS):
+            yield from self._close()
+        self._line = self._line or text.line
+        self._after_items = False
+        if key == b"items" and (start := text.match(_ITEMS)):
+            self._blocks[key] = b""
+            text.take(len(start[0]))
+            yield from self._list(len(start[1]))
+        else:
+            # An object keeps its line numbers for messages. The gap in a list would be all of its items.
+            gap = b"" if self._in_list else b"\n" * (text.line - (self._end_line or text.line))
+            self._blocks[key] = gap + self._block(_UNINDENTED if self._in_list else _BLOCK_END)
+            self._end_line = text.line
+            if len(self._blocks) > limits.STRAY_VALUES or sum(map(len, self._blocks.values())) > limits.OBJECT_BYTES:
+                raise GiveUpError(limits.TOO_LARGE)
+
+    def _list(self, indent: int) -> Iterator[Piece]:
+        self._in_list = self._after_items = True
+        yield ListStart(self._scalar(b"kind"), self._scalar(b"apiVersion"))
+        yield from self._runs(indent)
+
+    def _runs(self, indent: int) -> Iterator[Piece]:
+        text, marker, size = self._text, item_marker(indent), _RUN_BYTES
+        while True:
+            window, line = text.peek(size), text.line
+            end = _BLOCK_END.search(window)
+            if end or len(window) < size:
+                break
+            cut = window.rfind(marker, 0, -1)
+            if cut > 0:
+                run = Run.at(line, window[: cut + 1], indent)
+                text.advance(cut + 1, run.lines[-1])
+                yield run
+            size = _RUN_BYTES if cut > 0 else _doubled(size)
+        body = text.take(end.start() + 1 if end else len(window))
+        doubt = self._doubt_about_last_item()
+        if doubt:
+            body = body[: body.rfind(marker) + 1]
+        if body:
+            yield Run.at(line, body, indent)
+        if doubt:
+            self._loss_told = True
+            yield Loss(line + body.count(b"\n"), f"{doubt}; the object that starts here is left out")
+
+    def _doubt_about_last_item(self) -> str | None:
+        """A cut-off item is often valid YAML, so only what follows it shows that it is whole."""
+        following = self._text.peek(4096)
+        if not following and self._text.damage:
+            return self._text.damage
+        for line in filter(bytes.strip, following.splitlines(keepends=True)):
+            key = _KEY.match(line)
+            if _DASH.match(line) and not line[:1].isspace():
+                return None
+            if line[:1].isspace():
+                return "a stray line interrupts the list"
+            if b"kind:".startswith(line.rstrip()) or (key and key[1] in (b"kind", b"metadata")):
+                return None
+            if _SEPARATOR.match(line) or (key and key[1] in _LIST_KEYS):
+                break
+        return CUT_SHORT if self._awaits_trailer() else None
+
+    def _awaits_trailer(self) -> bool:
+        return b"apiVersion" in self._blocks and not self._scalar(b"kind").endswith("List")
+
+    def _block(self, end_pattern: re.Pattern[bytes]) -> bytes:
+        text, size = self._text, 4096
+        while True:
+            more = text.fill(size)
+            if end := end_pattern.search(text.data, text.at):
+                return text.take(end.start() + 1 - text.at)
+            if not more:
+                return text.take(size)
+            size = _doubled(max(size, len(text.data) - text.at))
+
+    def _indented(self) -> Iterator[Piece]:
+        """Indented lines under no key: the rest of a damaged object, or a document pasted with a margin."""
+        line, block = self._text.line, self._block(_UNINDENTED)
+        if self._blocks and not self._after_items and block.lstrip().startswith(b"apiVersion:"):
+            yield from self._close()
+        if self._blocks or self._in_list:
+            if block.strip() and not self._loss_told:
+                yield Loss(line, "these indented lines belong to no key, and are left out")
+        elif _OBJECT_KEY.search(block):
+            flush = textwrap.dedent(block.decode()).encode()
+            if not (_KEY.match(flush) or _BARE_ITEM.match(flush)):
+                yield Loss(line, "the start of this document is missing or has lost its indentation")
+            else:
+                inner = Text(Stream(iter([flush])))
+                inner.line = line
+                yield from split(inner)
+        self._count_stray()
+
+    def _remark(self) -> Iterator[Piece]:
+        line, start = self._text.line, self._text.take_line()
+        if start.startswith(LOG_START):
+            yield from self._close()
+        else:
+            self._count_stray()
+            yield Remark(line, start.decode(errors="replace"))
+            if (
+                _LOST_CONTENT.search(start)
+                and not self._loss_told
+                and not start.lower().startswith((b"error", b"warn"))
+            ):
+                self._loss_told = True
+                yield Loss(line, "from here on, lines look like objects but have a prefix or another encoding")
+
+    def _count_stray(self, lines: int = 1) -> None:
+        self._stray_lines += lines
+        if self._stray_lines > limits.STRAY_LINES:
+            raise GiveUpError(f"more than the limit of {limits.STRAY_LINES:,} lines in a row belong to no object")
+
+    def _close(self) -> Iterator[Piece]:
+        if self._in_list:
+            if self._awaits_trailer() and not self._loss_told:
+                yield Loss(self._text.line - 1, CUT_SHORT)
+            if b"items" not in self._blocks and self._scalar(b"kind").endswith("List"):
+                yield Loss(1, "the start of the file is missing: its list has an end, but no `items:`")
+            continued = re.search(rb"""\bcontinue: *["']?\w""", self._blocks.get(b"metadata", b""))
+            yield ListEnd(self._scalar(b"kind"), self._scalar(b"apiVersion"), continued is not None)
+            self._stray_lines = 0
+        elif not self._blocks.keys().isdisjoint(_OBJECT_KEYS):
+            yield Chunk(b"".join(self._blocks.values()), self._line)
+            self._stray_lines = 0
+        else:  # prose, such as `note: see below`
+            self._count_stray(len(self._blocks))
+
+        self._begin()
+
+    def _scalar(self, key: bytes) -> str:
+        match = _SCALAR.search(self._blocks.get(key, b""))
+        return match[1].decode() if match else ""
+
+
+def _doubled(size: int) -> int:
+    if size >= limits.OBJECT_BYTES:
+        raise GiveUpError(limits.TOO_LARGE)
+    return 2 * size
