@@ -3,9 +3,9 @@
 from analyzer.analysis.capacity import Capacity, capacity
 from analyzer.analysis.hpa.decision import HpaExplanations, why_hpa
 from analyzer.analysis.pending import PodExplanations, why_pod
-from analyzer.analysis.result import Validation, validate
 from analyzer.analysis.timeline import Timeline, timeline
 from analyzer.analysis.utilization import Policy, Utilization, utilization
+from analyzer.analysis.validation import Validation, validate
 from analyzer.analysis.whatif.results import WhatIf
 from analyzer.analysis.whatif.simulation import whatif
 from analyzer.checks.finding import CheckResult, Finding

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from msgspec import field
 
 from analyzer.analysis.ledger import ResourceFigures, node_tallies
-from analyzer.analysis.result import once
 from analyzer.analysis.utilization import BASIC, NodeClass, Policy, classify
 from analyzer.model.base import Value
+from analyzer.model.once import once
 from analyzer.model.resources import in_reading_order
 from analyzer.model.snapshot import Snapshot
 

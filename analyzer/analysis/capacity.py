@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from analyzer.analysis import headroom
+from analyzer.analysis.caveats import total_caveats
 from analyzer.analysis.group_keys import GroupKey, parse_key
 from analyzer.analysis.groups import Group, Grouper, cluster_resources
 from analyzer.analysis.ledger import charges_by_node
-from analyzer.analysis.result import Result, summarize, total_caveats
+from analyzer.analysis.result import Result, summarize
 from analyzer.model.errors import KubesnapError
 from analyzer.model.scope import Scope, make_scope
 from analyzer.model.selector import parse_selector

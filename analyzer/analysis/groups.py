@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from analyzer.analysis.group_keys import NONE, GroupKey, by_container
 from analyzer.analysis.ledger import Charge, ResourceFigures, Tally, charges_by_node, node_tallies
-from analyzer.analysis.result import once
 from analyzer.model.base import Value
 from analyzer.model.errors import KubesnapError
 from analyzer.model.node import Node
+from analyzer.model.once import once
 from analyzer.model.resources import CPU, MEMORY, PODS, in_reading_order
 from analyzer.model.scope import Scope
 from analyzer.model.snapshot import Snapshot

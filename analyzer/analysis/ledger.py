@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from analyzer.analysis.result import once
 from analyzer.model.base import Value
 from analyzer.model.node import Node
+from analyzer.model.once import once
 from analyzer.model.pod import Pod
 from analyzer.model.resources import (
     CPU,

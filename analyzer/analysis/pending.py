@@ -8,9 +8,10 @@ from msgspec import structs
 from analyzer.analysis.lookup import choose
 from analyzer.analysis.obstacles import NearestMiss, Reason, nearest_miss, reasons
 from analyzer.analysis.recorded import differs, recorded_verdict
-from analyzer.analysis.result import Result, once, summarize
+from analyzer.analysis.result import Result, summarize
 from analyzer.analysis.symptoms import symptoms
 from analyzer.model.base import Value
+from analyzer.model.once import once
 from analyzer.model.pod import Pod
 from analyzer.model.scope import make_scope
 from analyzer.model.snapshot import Snapshot

@@ -1,22 +1,15 @@
 """What every result says about the snapshot behind it."""
 
-from collections.abc import Callable
 from datetime import datetime
-from functools import wraps
-from typing import Literal, TypeVar
+from typing import Literal
 
 from analyzer.model.base import Value
 from analyzer.model.coverage import Collected, Extent
 from analyzer.model.errors import Problem, Severity
 from analyzer.model.kinds import KINDS
+from analyzer.model.once import once
 from analyzer.model.snapshot import Snapshot
-
-_T = TypeVar("_T")
-MAIN_KINDS = ("Node", "Pod", "HorizontalPodAutoscaler")
-LOWER_BOUND = (
-    "Not every pod was collected: requests, limits and pod counts are lower bounds, and free room may be less."
-)
-NO_PODS = "No pods were collected: requests, limits and pod counts are unknown."
+from analyzer.model.versions import version_numbers
 
 
 class Missing(Value, frozen=True, kw_only=True):
@@ -57,31 +50,6 @@ class Result(Value, frozen=True, kw_only=True):
         return any(problem.severity is Severity.ERROR for problem in self.problems)
 
 
-class Validation(Result, frozen=True, kw_only=True):
-    """What was read, what is invalid and what is missing."""
-
-    counts: dict[str, int]
-
-
-def validate(snapshot: Snapshot) -> Validation:
-    """List what was read, what is invalid and what is missing."""
-    summary = summarize(snapshot)
-    return Validation(snapshot=summary, counts=summary.counts, problems=list(snapshot.problems))
-
-
-def once(compute: Callable[[Snapshot], _T]) -> Callable[[Snapshot], _T]:
-    """Compute something once for each snapshot, however many analyses need it."""
-
-    @wraps(compute)
-    def remembered(snapshot: Snapshot) -> _T:
-        if compute not in snapshot.derived:
-            snapshot.derived[compute] = compute(snapshot)
-        value: _T = snapshot.derived[compute]
-        return value
-
-    return remembered
-
-
 @once
 def summarize(snapshot: Snapshot) -> SnapshotSummary:
     kubelet = max((node.system.kubelet_version for node in snapshot.nodes), key=version_numbers, default="")
@@ -104,25 +72,3 @@ def summarize(snapshot: Snapshot) -> SnapshotSummary:
             if c.extent is not Extent.COMPLETE
         ],
     )
-
-
-def total_caveats(snapshot: Snapshot) -> list[str]:
-    """What must be said beside any number that adds up nodes and pods."""
-    pods, nodes = snapshot.coverage["Pod"], snapshot.coverage["Node"]
-    said = {
-        NO_PODS: pods.absent,
-        LOWER_BOUND: pods.partial,
-        "No nodes were collected: what is allocatable is unknown.": nodes.absent,
-        "Not every node was collected: totals cover those that were.": nodes.partial,
-    }
-    return [text for text, holds in said.items() if holds]
-
-
-def version_numbers(version: str) -> tuple[int, ...]:
-    """Major, minor and patch, as far as they can be read."""
-    numbers = []
-    for part in version.removeprefix("v").replace("+", "-").partition("-")[0].split(".")[:3]:
-        if not (part.isascii() and part.isdigit() and len(part) < 9):
-            break
-        numbers.append(int(part))
-    return tuple(numbers)

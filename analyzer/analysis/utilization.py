@@ -7,8 +7,9 @@ from typing import Literal
 
 from msgspec import field
 
+from analyzer.analysis.caveats import total_caveats
 from analyzer.analysis.ledger import node_tallies
-from analyzer.analysis.result import Result, summarize, total_caveats
+from analyzer.analysis.result import Result, summarize
 from analyzer.model.base import Value
 from analyzer.model.errors import KubesnapError
 from analyzer.model.node import Node

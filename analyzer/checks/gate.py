@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from shlex import quote
 from typing import get_args
 
-from analyzer.analysis.result import summarize, total_caveats
+from analyzer.analysis.caveats import total_caveats
+from analyzer.analysis.result import summarize
 from analyzer.checks.config import DEFAULT_CONFIG, Config
 from analyzer.checks.finding import Baseline, CheckResult, FailOn, Finding, IgnoredFinding, RuleOutcome, fails
 from analyzer.checks.registry import RULES

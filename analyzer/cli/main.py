@@ -10,7 +10,18 @@ from typing import Annotated
 import typer
 
 from analyzer.cli import console
-from analyzer.cli.commands import explaining, kubectl, reviewing, summarizing
+from analyzer.cli.commands.capacity import capacity
+from analyzer.cli.commands.check import check
+from analyzer.cli.commands.describe import describe
+from analyzer.cli.commands.diff import diff
+from analyzer.cli.commands.explain import explain
+from analyzer.cli.commands.get import get
+from analyzer.cli.commands.report import report
+from analyzer.cli.commands.timeline import timeline
+from analyzer.cli.commands.utilization import utilization
+from analyzer.cli.commands.validate import validate
+from analyzer.cli.commands.whatif import whatif
+from analyzer.cli.commands.why import why
 from analyzer.cli.options import with_option_groups
 from analyzer.model.errors import KubesnapError, NotFoundError
 from analyzer.version import __version__
@@ -27,18 +38,18 @@ Examples:
 
 Exit codes: 0 done; 1 the answer is no; 2 a wrong call, or nothing usable in the input."""
 _COMMANDS = (
-    summarizing.report,
-    summarizing.check,
-    summarizing.validate,
-    kubectl.describe,
-    kubectl.get,
-    summarizing.capacity,
-    summarizing.utilization,
-    explaining.why,
-    explaining.whatif,
-    reviewing.diff,
-    reviewing.timeline,
-    explaining.explain,
+    report,
+    check,
+    validate,
+    describe,
+    get,
+    capacity,
+    utilization,
+    why,
+    whatif,
+    diff,
+    timeline,
+    explain,
 )
 
 app = typer.Typer(

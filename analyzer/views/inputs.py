@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from analyzer.analysis.result import Missing, Result, SnapshotSummary, Validation
+from analyzer.analysis.result import Missing, Result, SnapshotSummary
+from analyzer.analysis.validation import Validation
 from analyzer.document import (
     Badge,
     Block,

@@ -9,9 +9,10 @@ from analyzer.analysis.hpa import limits
 from analyzer.analysis.hpa.proposal import Calculator, Proposal
 from analyzer.analysis.hpa.target import Target, find_target
 from analyzer.analysis.lookup import choose
-from analyzer.analysis.result import Result, once, summarize
+from analyzer.analysis.result import Result, summarize
 from analyzer.model.base import Value
 from analyzer.model.hpa import Hpa, Metric, MetricId
+from analyzer.model.once import once
 from analyzer.model.scope import make_scope
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import counted, duration

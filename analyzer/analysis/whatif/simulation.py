@@ -5,10 +5,11 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypedDict
 
 from analyzer.analysis.budgets import disruptions_allowed, guarded_pods
+from analyzer.analysis.caveats import total_caveats
 from analyzer.analysis.groups import cluster_resources
 from analyzer.analysis.ledger import Tally, charges_of
 from analyzer.analysis.obstacles import NearestMiss, nearest_miss
-from analyzer.analysis.result import summarize, total_caveats
+from analyzer.analysis.result import summarize
 from analyzer.analysis.whatif import results
 from analyzer.analysis.whatif.plan import MOST_NEW_NODES, Origin, Plan, replacement
 from analyzer.model.errors import KubesnapError

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from shlex import quote
 
 from analyzer.analysis.pending import cluster_of
-from analyzer.analysis.result import once
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import CLUSTER, Hit, Hits, Unknown, rule
 from analyzer.model.base import Value
 from analyzer.model.constraints import Taint
 from analyzer.model.errors import Severity
 from analyzer.model.node import ZONE_LABELS, Node
+from analyzer.model.once import once
 from analyzer.model.resources import CPU, MEMORY, PODS
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import amount, amount_of, listing

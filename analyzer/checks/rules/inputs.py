@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-from analyzer.analysis.result import MAIN_KINDS
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import Hit, Hits, rule
 from analyzer.model.base import Ref
@@ -11,6 +10,7 @@ from analyzer.model.kinds import KINDS
 from analyzer.model.snapshot import Snapshot
 
 INPUT = "Input"
+MAIN_KINDS = ("Node", "Pod", "HorizontalPodAutoscaler")
 
 
 @rule(

@@ -2,13 +2,13 @@
 
 from datetime import datetime
 
-from analyzer.analysis.result import version_numbers
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import Hit, Hits, Unknown, rule
 from analyzer.model.base import find_condition
 from analyzer.model.errors import Severity
 from analyzer.model.node import Node
 from analyzer.model.snapshot import Snapshot
+from analyzer.model.versions import version_numbers
 from analyzer.model.words import counted, duration
 
 DESCRIBE = "kubesnap describe node {name}"

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from analyzer.analysis import symptoms
 from analyzer.analysis.pending import waiting_pods
-from analyzer.analysis.result import once
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import Hit, Hits, Unknown, rule
 from analyzer.checks.rules.node_health import lasting
 from analyzer.model.base import Ref
 from analyzer.model.errors import Severity
 from analyzer.model.node import Node
+from analyzer.model.once import once
 from analyzer.model.pod import ContainerStatus, Pod
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import counted, duration

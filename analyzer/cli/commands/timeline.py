@@ -1,4 +1,4 @@
-"""Commands for reviewing an incident."""
+"""`kubesnap timeline`."""
 
 import re
 from datetime import datetime, timedelta
@@ -6,51 +6,12 @@ from typing import Annotated
 
 import typer
 
-from analyzer.cli.options import AllNamespaces, ConfigFile, Namespaces, OutputFiles, Paths, format_option, parse_time
+from analyzer.cli.options import AllNamespaces, Namespaces, OutputFiles, Paths, format_option, parse_time
 from analyzer.cli.output import REPORT_FORMATS, Output
-from analyzer.cli.source import Source, find_config
+from analyzer.cli.source import Source
 from analyzer.model.errors import KubesnapError
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
-
-
-def diff(
-    source: Source,
-    paths: Annotated[
-        list[str] | None, typer.Argument(metavar="BEFORE AFTER", help="Two snapshots.", show_default=False)
-    ] = None,
-    before: Annotated[
-        list[str] | None, typer.Option(metavar="PATH", help="A part of the earlier snapshot. Repeatable.")
-    ] = None,
-    after: Annotated[
-        list[str] | None, typer.Option(metavar="PATH", help="A part of the later snapshot. Repeatable.")
-    ] = None,
-    exit_code: Annotated[bool, typer.Option("--exit-code", help="Exit 1 if something changed.")] = False,
-    namespaces: Namespaces = None,
-    all_namespaces: AllNamespaces = False,
-    config: ConfigFile = None,
-    output: Annotated[str | None, format_option(*REPORT_FORMATS)] = None,
-    output_files: OutputFiles = None,
-) -> None:
-    """What changed between two snapshots, the largest effect first.
-
-    \b
-    Examples:
-      kubesnap diff monday.yaml bundle.tar.gz
-      kubesnap diff --before nodes.yaml --before pods.yaml --after now.yaml --exit-code
-    """
-    from analyzer.reporting.comparison import diff
-    from analyzer.views.diff import diff_view
-
-    given = [*(paths or ()), *(source.filenames or ())]
-    if len(given) != [before, after].count(None):
-        raise KubesnapError("diff needs two snapshots: BEFORE AFTER, or --before and --after")
-    sides = [side or [given.pop(0)] for side in (before, after)]
-    out, settings = Output(output, output_files, sides[0] + sides[1]), find_config(config)
-    earlier, later = (source.load(side) for side in sides)
-    result = diff(earlier, later, settings, namespaces=() if all_namespaces else namespaces or ())
-    out.emit(result, diff_view)
-    source.finish(earlier, later, failed=exit_code and result.changed)
 
 
 def timeline(

@@ -1,6 +1,5 @@
-"""The commands that print what kubectl prints. Whatever kubesnap has to add goes to standard error."""
+"""`kubesnap get`."""
 
-from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,53 +10,15 @@ from analyzer.cli.source import Source
 from analyzer.model.errors import KubesnapError
 
 if TYPE_CHECKING:
-    from analyzer.kubectl.request import Request
-    from analyzer.loading.decoding.contents import Keep
-    from analyzer.model.snapshot import Snapshot
+    pass
+from analyzer.cli.kubectl import Namespace, keep_for, say_on_stderr, targets_argument
 
 _GET_FORMATS = ("wide", "name", "yaml", "json")
-Namespace = Annotated[str, typer.Option("--namespace", "-n", metavar="NAME", help="The namespace.")]
-
-
-def _targets(*types: str) -> object:
-    return typer.Argument(
-        metavar="TYPE [NAME]...", help=f"{', '.join(types)}; or TYPE/NAME.", autocompletion=lambda: types
-    )
-
-
-def describe(
-    source: Source,
-    targets: Annotated[list[str], _targets("node", "pod", "hpa")],
-    namespace: Namespace = "default",
-    all_namespaces: AllNamespaces = False,
-    selector: Selector = "",
-    show_events: Annotated[bool, typer.Option(help="Also as --show-events=false.")] = True,
-) -> None:
-    """kubectl's describe text, for nodes, pods and HPAs.
-
-    A single name that matches nothing is tried as a prefix.
-
-    \b
-    Examples:
-      kubesnap describe node worker-1 -f dump.yaml
-      kubesnap describe hpa -A -f dump.yaml
-      kubesnap describe pod checkout -n shop -f bundle.tar.gz
-    """
-    from analyzer.kubectl import output
-    from analyzer.kubectl.request import parse_request
-
-    request = parse_request(targets, output.DESCRIBED_KINDS, None if all_namespaces else namespace, selector, True)
-    snapshot = source.load(source.inputs(), _keep(request))
-    found = request.find(snapshot)
-    console.write_verbatim(output.descriptions(snapshot, found, show_events))
-    warnings = [*output.node_warnings(snapshot, found.objects), *output.pairing_warnings(found.objects)]
-    _tell(snapshot, request, bool(found.objects), found.errors, warnings)
-    source.finish(snapshot, failed=bool(found.errors))
 
 
 def get(
     source: Source,
-    targets: Annotated[list[str], _targets("nodes", "pods", "hpa", "events")],
+    targets: Annotated[list[str], targets_argument("nodes", "pods", "hpa", "events")],
     namespace: Namespace = "default",
     all_namespaces: AllNamespaces = False,
     selector: Selector = "",
@@ -86,7 +47,7 @@ def get(
     tests = {kind: fields.parse_field_selector(field_selector, kind) for kind in request.kinds}
     is_whole = format_ in ("yaml", "json")
     snapshot = source.load(
-        source.inputs(), _keep(request) if is_whole or sort_by or fields.needs_whole(field_selector) else None
+        source.inputs(), keep_for(request) if is_whole or sort_by or fields.needs_whole(field_selector) else None
     )
     found = request.find(snapshot)
     objects = [obj for obj in found.objects if tests[obj.kind](obj)] if field_selector else found.objects
@@ -109,23 +70,5 @@ def get(
         )
         console.write_verbatim(output.tables(snapshot, objects, options))
     warnings = output.pairing_warnings(objects if format_ in (None, "wide") else ())
-    _tell(snapshot, request, bool(objects), found.errors, warnings)
+    say_on_stderr(snapshot, request, bool(objects), found.errors, warnings)
     source.finish(snapshot, failed=bool(found.errors))
-
-
-def _keep(request: "Request") -> "Keep":
-    from analyzer.loading.decoding.contents import Keep
-
-    return Keep(frozenset(request.kinds), request.namespace, tuple(request.names) or ("",), request.selector)
-
-
-def _tell(
-    snapshot: "Snapshot", request: "Request", any_found: bool, errors: Sequence[str], warnings: Iterable[str]
-) -> None:
-    from analyzer.kubectl.output import coverage_warnings
-
-    for error in errors or ([] if any_found else [request.nothing_found(snapshot)]):
-        console.say("", error)
-    listed = () if errors else coverage_warnings(snapshot, request.kinds, request.namespace)
-    for warning in (*listed, *warnings):
-        console.say("warning", warning)

@@ -1,0 +1,16 @@
+"""What `validate` answers."""
+
+from analyzer.analysis.result import Result, summarize
+from analyzer.model.snapshot import Snapshot
+
+
+class Validation(Result, frozen=True, kw_only=True):
+    """What was read, what is invalid and what is missing."""
+
+    counts: dict[str, int]
+
+
+def validate(snapshot: Snapshot) -> Validation:
+    """List what was read, what is invalid and what is missing."""
+    summary = summarize(snapshot)
+    return Validation(snapshot=summary, counts=summary.counts, problems=list(snapshot.problems))

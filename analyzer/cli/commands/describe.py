@@ -1,0 +1,43 @@
+"""`kubesnap describe`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from analyzer.cli import console
+from analyzer.cli.options import AllNamespaces, Selector
+from analyzer.cli.source import Source
+
+if TYPE_CHECKING:
+    pass
+from analyzer.cli.kubectl import Namespace, keep_for, say_on_stderr, targets_argument
+
+
+def describe(
+    source: Source,
+    targets: Annotated[list[str], targets_argument("node", "pod", "hpa")],
+    namespace: Namespace = "default",
+    all_namespaces: AllNamespaces = False,
+    selector: Selector = "",
+    show_events: Annotated[bool, typer.Option(help="Also as --show-events=false.")] = True,
+) -> None:
+    """kubectl's describe text, for nodes, pods and HPAs.
+
+    A single name that matches nothing is tried as a prefix.
+
+    \b
+    Examples:
+      kubesnap describe node worker-1 -f dump.yaml
+      kubesnap describe hpa -A -f dump.yaml
+      kubesnap describe pod checkout -n shop -f bundle.tar.gz
+    """
+    from analyzer.kubectl import output
+    from analyzer.kubectl.request import parse_request
+
+    request = parse_request(targets, output.DESCRIBED_KINDS, None if all_namespaces else namespace, selector, True)
+    snapshot = source.load(source.inputs(), keep_for(request))
+    found = request.find(snapshot)
+    console.write_verbatim(output.descriptions(snapshot, found, show_events))
+    warnings = [*output.node_warnings(snapshot, found.objects), *output.pairing_warnings(found.objects)]
+    say_on_stderr(snapshot, request, bool(found.objects), found.errors, warnings)
+    source.finish(snapshot, failed=bool(found.errors))

@@ -1,0 +1,32 @@
+"""`kubesnap explain`."""
+
+from typing import Annotated
+
+import typer
+
+from analyzer.cli import console
+
+
+def _topics() -> tuple[str, ...]:
+    from analyzer.views.explain import TOPICS
+
+    return TOPICS
+
+
+def explain(
+    topic: Annotated[
+        str, typer.Argument(metavar="[TOPIC]", help="overcommit, or a rule id.", autocompletion=_topics)
+    ] = "rules",
+) -> None:
+    """Help on overcommit, or on a rule.
+
+    \b
+    Examples:
+      kubesnap explain
+      kubesnap explain overcommit
+      kubesnap explain hpa-at-max-replicas
+    """
+    from analyzer.render.text import render_text
+    from analyzer.views.explain import explain_view
+
+    console.write([render_text(explain_view(topic), console.terminal())])

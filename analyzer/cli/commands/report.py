@@ -1,0 +1,44 @@
+"""`kubesnap report`."""
+
+from typing import Annotated
+
+from analyzer.cli.options import (
+    AllNamespaces,
+    ConfigFile,
+    Namespaces,
+    OutputFiles,
+    Paths,
+    Selector,
+    format_option,
+)
+from analyzer.cli.output import REPORT_FORMATS, Output
+from analyzer.cli.source import Source, find_config
+
+
+def report(
+    source: Source,
+    paths: Paths = None,
+    output: Annotated[str | None, format_option(*REPORT_FORMATS)] = None,
+    output_files: OutputFiles = None,
+    namespaces: Namespaces = None,
+    all_namespaces: AllNamespaces = False,
+    selector: Selector = "",
+    config: ConfigFile = None,
+) -> None:
+    """Everything that matters, worst first.
+
+    \b
+    Examples:
+      kubesnap report dump.yaml
+      kubesnap report bundle.tar.gz --output-file report.html
+      kubectl get nodes,pods,hpa -A -o yaml | kubesnap report - -o markdown
+    """
+    from analyzer.reporting.report import report
+    from analyzer.views.report import report_view
+
+    inputs = source.inputs(paths)
+    out, settings = Output(output, output_files, inputs), find_config(config)
+    snapshot = source.load(inputs)
+    result = report(snapshot, settings, namespaces=() if all_namespaces else namespaces or (), selector=selector)
+    out.emit(result, lambda result, detailed: report_view(result, snapshot, detailed))
+    source.finish(snapshot)

@@ -1,0 +1,53 @@
+"""`kubesnap why`."""
+
+from typing import Annotated
+
+import typer
+
+from analyzer.cli.options import AllNamespaces, Namespaces, OutputFiles, Selector, format_option
+from analyzer.cli.output import REPORT_FORMATS, Output
+from analyzer.cli.source import Source
+
+
+def why(
+    source: Source,
+    targets: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="pod|hpa [NAME]...", help="Names or prefixes; or TYPE/NAME.", autocompletion=lambda: ["pod", "hpa"]
+        ),
+    ],
+    namespaces: Namespaces = None,
+    all_namespaces: AllNamespaces = False,
+    selector: Selector = "",
+    output: Annotated[str | None, format_option(*REPORT_FORMATS)] = None,
+    output_files: OutputFiles = None,
+) -> None:
+    """Why a pod is pending; why an HPA has this many replicas.
+
+    Without a name: every pod that waits for a node, or every HPA.
+
+    \b
+    Examples:
+      kubesnap why pod -f dump.yaml
+      kubesnap why pod checkout-6d4f7c9b8-x2k9p -n shop -f dump.yaml
+      kubesnap why hpa checkout -f dump.yaml
+    """
+    from analyzer.model.kinds import parse_kind
+
+    word, slash, _ = targets[0].partition("/")
+    kind, names = parse_kind(word, ("Pod", "HorizontalPodAutoscaler")).kind, targets if slash else targets[1:]
+    inputs = source.inputs()
+    out = Output(output, output_files, inputs)
+    snapshot, chosen = source.load(inputs), () if all_namespaces else namespaces or ()
+    if kind == "Pod":
+        from analyzer.analysis.pending import why_pod
+        from analyzer.views.pending import why_pod_view
+
+        out.emit(why_pod(snapshot, names, namespaces=chosen, selector=selector), why_pod_view)
+    else:
+        from analyzer.analysis.hpa.decision import why_hpa
+        from analyzer.views.autoscalers import why_hpa_view
+
+        out.emit(why_hpa(snapshot, names, namespaces=chosen, selector=selector), why_hpa_view)
+    source.finish(snapshot)
