@@ -52,8 +52,9 @@ def _with_output(example):
 
 def generated():
     """Each file's path and text. Later ones are made from earlier ones, as they are on disk."""
-    for name, type_ in {**API_TYPES, "config": Config}.items():
+    for name, type_ in API_TYPES.items():
         yield f"analyzer/loading/schemas/{name.lower()}.json", _schema(type_)
+    yield "analyzer/config/schema.json", _schema(Config)
     for name, type_ in RESULTS.items():
         yield f"analyzer/render/schemas/{name}.json", _schema(type_, is_result=True)
     yield "docs/rules.md", render_markdown(rule_reference())

@@ -24,7 +24,7 @@ def load_config(path: str | os.PathLike[str]) -> Config:
     tree = _plain(file.parse_yaml())
     if isinstance(tree, dict) and isinstance(tree.get("version"), int) and tree["version"] > 1:
         file.refuse_if([(("version",), f"this kubesnap reads version 1; version {tree['version']} needs a newer one")])
-    file.refuse_if(faults("config", tree))
+    file.refuse_if(faults("config/schema.json", tree))
     try:
         config = msgspec.convert(tree, Config)
     except msgspec.ValidationError as error:

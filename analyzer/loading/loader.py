@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 from analyzer.loading.archives.walker import STDIN, Walker
 from analyzer.loading.assembly.merge import merge
-from analyzer.loading.bundles.sources import Collector, Source
+from analyzer.loading.bundles.collector import Collector, FileGroup
 from analyzer.loading.decoding.contents import Keep
 from analyzer.loading.decoding.files import ASK_FOR, FileReader
 from analyzer.loading.decoding.workers import Workers
@@ -66,7 +66,7 @@ def read_snapshot(
     words = [assume_complete] if isinstance(assume_complete, str) else assume_complete
     assumed = {parse_kind(word).kind for each in words for word in each.split(",")}
     labels = {name: "<stdin>" if name == STDIN else name.rstrip("/\\") or name for name in inputs}
-    sources: list[Source] = []
+    sources: list[FileGroup] = []
     with _collector_paused(), closing(Workers(processes, keep)) as workers:
         reader = FileReader(keep, workers)
         for name, label in labels.items():

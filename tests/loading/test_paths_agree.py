@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from analyzer.kubectl.yaml_writer import to_yaml
 from analyzer.loading.decoding.contents import Keep
-from analyzer.loading.decoding.validation import validator
+from analyzer.loading.decoding.validation import schema_of, validator
 from analyzer.loading.kinds.registry import API_TYPES
 from analyzer.loading.loader import read_snapshot
 from analyzer.loading.parsing import fast_yaml
@@ -120,6 +120,6 @@ def test_the_decoder_and_jsonschema_accept_the_same_objects(kind):
             accepted = bool(msgspec.json.decode(json.dumps(item), type=API_TYPES[kind]))
         except msgspec.ValidationError:
             accepted = False
-        assert validator(kind.lower()).is_valid(item) == accepted, item
+        assert validator(schema_of(kind)).is_valid(item) == accepted, item
         verdicts.add(accepted)
     assert verdicts == {True, False}

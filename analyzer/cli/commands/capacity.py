@@ -14,13 +14,13 @@ from analyzer.cli.options import (
     format_option,
 )
 from analyzer.cli.output import REPORT_FORMATS, Output
-from analyzer.cli.source import Source
+from analyzer.cli.snapshot_options import SnapshotOptions
 
 _CAPACITY_FORMATS = (*REPORT_FORMATS, "csv")
 
 
 def capacity(
-    source: Source,
+    source: SnapshotOptions,
     paths: Paths = None,
     by: Annotated[
         str,

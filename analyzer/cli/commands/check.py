@@ -15,13 +15,13 @@ from analyzer.cli.options import (
     format_option,
 )
 from analyzer.cli.output import REPORT_FORMATS, Output
-from analyzer.cli.source import Source, find_config
+from analyzer.cli.snapshot_options import SnapshotOptions, find_config
 
 _CHECK_FORMATS = (*REPORT_FORMATS, "junit", "sarif", "github")
 
 
 def check(
-    source: Source,
+    source: SnapshotOptions,
     paths: Paths = None,
     fail_on: Annotated[
         Literal["error", "warning", "info", "never"], typer.Option(help="The least severity that makes it exit 1.")

@@ -6,7 +6,7 @@ import typer
 
 from analyzer.cli import console
 from analyzer.cli.options import AllNamespaces, Selector
-from analyzer.cli.source import Source
+from analyzer.cli.snapshot_options import SnapshotOptions
 
 if TYPE_CHECKING:
     pass
@@ -14,7 +14,7 @@ from analyzer.cli.kubectl import Namespace, keep_for, say_on_stderr, targets_arg
 
 
 def describe(
-    source: Source,
+    source: SnapshotOptions,
     targets: Annotated[list[str], targets_argument("node", "pod", "hpa")],
     namespace: Namespace = "default",
     all_namespaces: AllNamespaces = False,

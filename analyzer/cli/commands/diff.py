@@ -6,12 +6,12 @@ import typer
 
 from analyzer.cli.options import AllNamespaces, ConfigFile, Namespaces, OutputFiles, format_option
 from analyzer.cli.output import REPORT_FORMATS, Output
-from analyzer.cli.source import Source, find_config
+from analyzer.cli.snapshot_options import SnapshotOptions, find_config
 from analyzer.model.errors import KubesnapError
 
 
 def diff(
-    source: Source,
+    source: SnapshotOptions,
     paths: Annotated[
         list[str] | None, typer.Argument(metavar="BEFORE AFTER", help="Two snapshots.", show_default=False)
     ] = None,

@@ -6,7 +6,7 @@ import typer
 
 from analyzer.cli import console
 from analyzer.cli.options import AllNamespaces, LabelColumns, Selector, format_option
-from analyzer.cli.source import Source
+from analyzer.cli.snapshot_options import SnapshotOptions
 from analyzer.model.errors import KubesnapError
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ _GET_FORMATS = ("wide", "name", "yaml", "json")
 
 
 def get(
-    source: Source,
+    source: SnapshotOptions,
     targets: Annotated[list[str], targets_argument("nodes", "pods", "hpa", "events")],
     namespace: Namespace = "default",
     all_namespaces: AllNamespaces = False,
@@ -38,7 +38,7 @@ def get(
       kubesnap get events -n shop --sort-by .lastTimestamp -f dump.yaml
     """
     from analyzer.kubectl import field_selector as fields
-    from analyzer.kubectl import output, sorting, tables, whole
+    from analyzer.kubectl import output, serialization, sorting, tables
     from analyzer.kubectl.request import parse_request
 
     if format_ not in (None, *_GET_FORMATS):
@@ -56,7 +56,7 @@ def get(
     if is_whole:
         as_list = len(request.targets) > 1 or not request.names or len(objects) > 1
         if objects or not request.names:
-            console.write((whole.as_yaml if format_ == "yaml" else whole.as_json)(objects, as_list))
+            console.write((serialization.as_yaml if format_ == "yaml" else serialization.as_json)(objects, as_list))
     elif format_ == "name":
         console.write_verbatim(f"{tables.qualified_name(obj)}\n" for obj in objects)
     else:

@@ -12,11 +12,11 @@ from analyzer.cli.options import (
     format_option,
 )
 from analyzer.cli.output import REPORT_FORMATS, Output
-from analyzer.cli.source import Source, find_config
+from analyzer.cli.snapshot_options import SnapshotOptions, find_config
 
 
 def report(
-    source: Source,
+    source: SnapshotOptions,
     paths: Paths = None,
     output: Annotated[str | None, format_option(*REPORT_FORMATS)] = None,
     output_files: OutputFiles = None,

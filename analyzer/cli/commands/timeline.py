@@ -8,14 +8,14 @@ import typer
 
 from analyzer.cli.options import AllNamespaces, Namespaces, OutputFiles, Paths, format_option, parse_time
 from analyzer.cli.output import REPORT_FORMATS, Output
-from analyzer.cli.source import Source
+from analyzer.cli.snapshot_options import SnapshotOptions
 from analyzer.model.errors import KubesnapError
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 
 
 def timeline(
-    source: Source,
+    source: SnapshotOptions,
     paths: Paths = None,
     since: Annotated[
         str | None, typer.Option(metavar="TIME|AGE", help="From this time, or this long ago, such as 2h.")

@@ -12,14 +12,14 @@ from analyzer.cli.options import (
     format_option,
 )
 from analyzer.cli.output import REPORT_FORMATS, Output
-from analyzer.cli.source import Source
+from analyzer.cli.snapshot_options import SnapshotOptions
 from analyzer.model.errors import KubesnapError
 
 _UTILIZATION_FORMATS = (*REPORT_FORMATS, "log")
 
 
 def utilization(
-    source: Source,
+    source: SnapshotOptions,
     paths: Paths = None,
     policy: Annotated[
         str | None, typer.Option(metavar="FILE", help="A descheduler policy, in place of the next four.")

@@ -8,13 +8,13 @@ from analyzer.cli.options import (
     format_option,
 )
 from analyzer.cli.output import Output
-from analyzer.cli.source import Source
+from analyzer.cli.snapshot_options import SnapshotOptions
 
 _VALIDATE_FORMATS = ("text", "json")
 
 
 def validate(
-    source: Source,
+    source: SnapshotOptions,
     paths: Paths = None,
     output: Annotated[str | None, format_option(*_VALIDATE_FORMATS)] = None,
     output_files: OutputFiles = None,

@@ -6,11 +6,11 @@ import typer
 
 from analyzer.cli.options import AllNamespaces, OutputFiles, Paths, format_option, parse_counts
 from analyzer.cli.output import REPORT_FORMATS, Output
-from analyzer.cli.source import Source
+from analyzer.cli.snapshot_options import SnapshotOptions
 
 
 def whatif(
-    source: Source,
+    source: SnapshotOptions,
     paths: Paths = None,
     drain: Annotated[
         list[str] | None,

@@ -6,11 +6,11 @@ import typer
 
 from analyzer.cli.options import AllNamespaces, Namespaces, OutputFiles, Selector, format_option
 from analyzer.cli.output import REPORT_FORMATS, Output
-from analyzer.cli.source import Source
+from analyzer.cli.snapshot_options import SnapshotOptions
 
 
 def why(
-    source: Source,
+    source: SnapshotOptions,
     targets: Annotated[
         list[str],
         typer.Argument(

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
+from analyzer.loading.bundles.collector import FileGroup
 from analyzer.loading.bundles.layouts import CLUSTER_INFO, TROUBLESHOOT, Layout
 from analyzer.loading.bundles.paths import kind_of_path
-from analyzer.loading.bundles.sources import Source
 from analyzer.loading.decoding.contents import ANY, Contents, Gap
 from analyzer.model.base import Namespace
 from analyzer.model.coverage import Collected, Coverage, Extent
@@ -23,7 +23,7 @@ _NEEDS_OBJECTS = ("Node", "Pod")
 
 
 def judge(
-    snapshot: Snapshot, sources: Sequence[tuple[Source, Sequence[Gap]]], assume_complete: Collection[str]
+    snapshot: Snapshot, sources: Sequence[tuple[FileGroup, Sequence[Gap]]], assume_complete: Collection[str]
 ) -> dict[str, Coverage]:
     """One source that is complete makes a kind complete, unless the objects say otherwise."""
     views = [_View(source, gaps, "Pod" in assume_complete) for source, gaps in sources]
@@ -52,14 +52,14 @@ def judge(
     return coverage
 
 
-def layout_of(source: Source) -> Layout | None:
+def layout_of(source: FileGroup) -> Layout | None:
     return source.layout or (CLUSTER_INFO if any(file.is_cluster_info for file in source.files) else None)
 
 
 class _View:
     """What one source has of each kind."""
 
-    def __init__(self, source: Source, failures: Iterable[Gap], has_all_pods: bool) -> None:
+    def __init__(self, source: FileGroup, failures: Iterable[Gap], has_all_pods: bool) -> None:
         self._source = source
         self._has_all_pods = has_all_pods
         self.gaps = list(failures)

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from analyzer.loading.assembly.coverage import judge, layout_of
 from analyzer.loading.bundles import side_files
-from analyzer.loading.bundles.sources import Source
+from analyzer.loading.bundles.collector import FileGroup
 from analyzer.loading.decoding.contents import Gap
 from analyzer.model.base import Object
 from analyzer.model.errors import Problem, Severity
@@ -25,7 +25,7 @@ from analyzer.model.words import duration, in_utc, timestamp
 _SAME_TIME_SECONDS = 3600
 
 
-def merge(sources: Sequence[Source], now: datetime | None, assume_complete: Collection[str]) -> Snapshot:
+def merge(sources: Sequence[FileGroup], now: datetime | None, assume_complete: Collection[str]) -> Snapshot:
     files = [file for source in sources for file in source.files]
     problems = [problem for file in files for problem in file.problems]
     objects = _newest_of_each(_told_apart([obj for file in files for obj in file.objects]), problems)
@@ -55,10 +55,10 @@ def merge(sources: Sequence[Source], now: datetime | None, assume_complete: Coll
     return replace(snapshot, coverage=judge(snapshot, _loose_together(judged), assume_complete))
 
 
-def _loose_together(sources: list[tuple[Source, list[Gap]]]) -> list[tuple[Source, list[Gap]]]:
+def _loose_together(sources: list[tuple[FileGroup, list[Gap]]]) -> list[tuple[FileGroup, list[Gap]]]:
     """`nodes.yaml pods.yaml` on the command line is one dump, as it is in a folder."""
     loose = [source for source, _ in sources if layout_of(source) is None]
-    together = Source("", files=[file for source in loose for file in source.files])
+    together = FileGroup("", files=[file for source in loose for file in source.files])
     return [*((source, gaps) for source, gaps in sources if layout_of(source)), (together, [])]
 
 
@@ -132,7 +132,7 @@ def _newest_time(objects: Iterable[Object]) -> datetime | None:
 class _Facts:
     """When and where one source was taken."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: FileGroup) -> None:
         self.label = source.label
         self.stamp = side_files.capture_time(source)
         self.objects = [obj for file in source.files for obj in file.objects]

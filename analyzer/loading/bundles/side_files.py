@@ -6,9 +6,9 @@ from datetime import datetime
 
 import msgspec
 
+from analyzer.loading.bundles.collector import FileGroup
 from analyzer.loading.bundles.layouts import pattern
 from analyzer.loading.bundles.paths import kind_of_word
-from analyzer.loading.bundles.sources import Source
 from analyzer.loading.decoding.contents import ANY, Gap
 from analyzer.model.errors import Problem, Severity
 from analyzer.model.words import in_utc
@@ -24,7 +24,7 @@ _NAMESPACE = re.compile(r'namespaces?[ /]"?([a-z0-9-]+)')
 _FAILED = "the collector failed to list them"
 
 
-def capture_time(source: Source) -> tuple[datetime, str] | None:
+def capture_time(source: FileGroup) -> tuple[datetime, str] | None:
     """The end of the collection, and the file that tells it."""
     if source.layout is None:
         return None
@@ -39,7 +39,7 @@ def capture_time(source: Source) -> tuple[datetime, str] | None:
     return max(times, default=None)
 
 
-def server_version(source: Source) -> str | None:
+def server_version(source: FileGroup) -> str | None:
     for _, _, text in _files(source, source.layout.version_file if source.layout else ""):
         server = _SERVER.search(text)
         if match := _VERSION.search(text, server.start() if server else 0):
@@ -47,7 +47,7 @@ def server_version(source: Source) -> str | None:
     return None
 
 
-def failures(source: Source) -> Iterator[tuple[Gap, Problem]]:
+def failures(source: FileGroup) -> Iterator[tuple[Gap, Problem]]:
     """What the collector's error files say of the kinds that are read."""
     for path, label, text in _files(source, source.layout.error_files if source.layout else ""):
         named = kind_of_word(re.sub(r".*/|-(errors|info)\.json$", "", path))
@@ -60,7 +60,7 @@ def failures(source: Source) -> Iterator[tuple[Gap, Problem]]:
                 yield Gap(kind, namespace, _FAILED), Problem(severity=Severity.WARNING, file=label, message=told)
 
 
-def _files(source: Source, declared: str) -> Iterator[tuple[str, str, str]]:
+def _files(source: FileGroup, declared: str) -> Iterator[tuple[str, str, str]]:
     for path, (label, data) in sorted(source.side_files.items()):
         if declared and pattern(declared).fullmatch(path):
             yield path, label, data.decode(errors="replace")

@@ -9,7 +9,7 @@ from analyzer.loading import limits
 from analyzer.loading.archives.streams import Stream
 from analyzer.loading.archives.walker import Place
 from analyzer.loading.decoding.contents import ANY, Contents, Gap, Keep
-from analyzer.loading.decoding.decode import Decoder
+from analyzer.loading.decoding.decoder import Decoder
 from analyzer.loading.decoding.problem_log import ProblemLog
 from analyzer.loading.decoding.workers import Workers
 from analyzer.loading.kinds.common import Context, Pool

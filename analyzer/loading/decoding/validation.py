@@ -35,10 +35,14 @@ def _is_time(value: object) -> bool:
     return not isinstance(value, str) or bool(msgspec.convert(value, Time))
 
 
+def schema_of(kind: str) -> str:
+    return f"loading/schemas/{kind.lower()}.json"
+
+
 @cache
-def validator(name: str) -> Validator:
-    """For a schema in `schemas/`."""
-    schema = json.loads((resources.files("analyzer.loading") / "schemas" / f"{name}.json").read_bytes())
+def validator(path: str) -> Validator:
+    """For a schema at this path in the package."""
+    schema = json.loads(resources.files("analyzer").joinpath(path).read_bytes())
     formats = FormatChecker(())
     formats.checks("date-time", raises=msgspec.ValidationError)(_is_time)
     types = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, value: type(value) is int)
@@ -47,9 +51,9 @@ def validator(name: str) -> Validator:
     return checker
 
 
-def faults(name: str, value: Any) -> Iterator[tuple[Path, str]]:
+def faults(schema_path: str, value: Any) -> Iterator[tuple[Path, str]]:
     """The path of each invalid field, and what was expected there."""
-    for error in validator(name).iter_errors(value):
+    for error in validator(schema_path).iter_errors(value):
         yield from _explain(error)
 
 

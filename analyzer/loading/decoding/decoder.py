@@ -159,10 +159,10 @@ class Decoder:
         try:
             decoded = msgspec.convert(fields, API_TYPES[ref.kind])
         except msgspec.ValidationError as error:
-            from analyzer.loading.decoding.validation import faults
+            from analyzer.loading.decoding.validation import faults, schema_of
 
             self._context.warnings.clear()
-            self._log.invalid(chunk, ref, list(faults(ref.kind.lower(), fields)) or [((), str(error))])
+            self._log.invalid(chunk, ref, list(faults(schema_of(ref.kind), fields)) or [((), str(error))])
             return
         self._convert(decoded, chunk.line, _encode(tree) if self._keep.wants(ref.kind, decoded.metadata) else None)
         self._report_warnings(chunk, ref)

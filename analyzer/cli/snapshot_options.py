@@ -27,7 +27,7 @@ _MOST_PROCESSES = 4
 
 
 @dataclass
-class Source:
+class SnapshotOptions:
     filenames: Annotated[
         list[str] | None,
         typer.Option("--filename", "-f", metavar="PATH", help=f"The snapshot. Repeatable. [default: ${ENVIRONMENT}]"),

@@ -25,7 +25,7 @@ OTHER_FILES = "other files"
 
 
 @dataclass
-class Source:
+class FileGroup:
     """One bundle, or the loose files of one input."""
 
     label: str
@@ -112,11 +112,11 @@ class Collector:
             gaps = (Gap(kind, ANY, "a link was not followed"),) if kind else ()
             self._read.append(Contents(place.path, place.label, problems=(problem,), gaps=gaps))
 
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[FileGroup]:
         """Call once, when every file has been visited."""
         outermost = sorted(root for root in self._roots if self._root_of(root) == root)
-        bundles = {root: Source(f"{self._label}/{root}".rstrip("/"), self._roots[root], root) for root in outermost}
-        loose = Source(self._label)
+        bundles = {root: FileGroup(f"{self._label}/{root}".rstrip("/"), self._roots[root], root) for root in outermost}
+        loose = FileGroup(self._label)
         for path, side_file in self._side_files.items():
             if (root := self._root_of(path)) is not None:
                 bundles[root].side_files[path[len(root) :]] = side_file
@@ -155,7 +155,7 @@ class Collector:
         return None
 
 
-def _add(bundle: Source, contents: Contents) -> bool:
+def _add(bundle: FileGroup, contents: Contents) -> bool:
     """Add a file to a bundle if its layout has a place for it."""
     assert bundle.layout is not None
     below = contents.path[len(bundle.root) :]
