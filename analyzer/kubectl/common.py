@@ -1,9 +1,9 @@
 """The parts that every description has. Each function yields lines with tabs, which `align` turns into columns."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
+from email.utils import format_datetime
 
-from analyzer.kubectl.go_sort import go_sorted
 from analyzer.kubectl.tabwriter import align
 from analyzer.model.base import Object
 from analyzer.model.event import Event
@@ -15,8 +15,6 @@ Lines = Iterator[str]
 NONE, UNKNOWN, UNSET = "<none>", "<unknown>", "<unset>"
 LONGEST_ANNOTATION = 140
 _HIDDEN_ANNOTATION = "kubectl.kubernetes.io/last-applied-configuration"
-_DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _GO_ESCAPES = dict(zip('\a\b\f\n\r\t\v"\\', 'abfnrtv"\\', strict=True))
 
 
@@ -70,8 +68,7 @@ def resource_list(title: str, resources: ResourceList) -> Lines:
 
 
 def date(moment: datetime | None) -> str:
-    utc = in_utc(moment) if moment else datetime.min
-    return f"{_DAYS[utc.weekday()]}, {utc.day:02} {_MONTHS[utc.month - 1]} {utc.year:04} {utc:%H:%M:%S} +0000"
+    return format_datetime(in_utc(moment) if moment else datetime.min.replace(tzinfo=UTC))
 
 
 def age(snapshot: Snapshot, moment: datetime | None) -> str:
@@ -116,7 +113,7 @@ def _events(snapshot: Snapshot, events: Sequence[Event]) -> Lines:
     yield "Events:"
     yield "  Type\tReason\tAge\tFrom\tMessage"
     yield "  ----\t------\t----\t----\t-------"
-    for event in go_sorted(events, key=lambda e: e.last_timestamp.timestamp() if e.last_timestamp else float("-inf")):
+    for event in sorted(events, key=lambda e: e.last_timestamp.timestamp() if e.last_timestamp else float("-inf")):
         when = age(snapshot, event.event_time or event.first_timestamp)
         if event.series:
             when = f"{age(snapshot, event.series.last_observed_time)} (x{event.series.count} over {when})"

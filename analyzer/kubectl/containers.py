@@ -7,7 +7,6 @@ from urllib.parse import quote
 from analyzer.kubectl import common
 from analyzer.kubectl.common import NONE, Lines, indented, optional
 from analyzer.kubectl.fields import Fields
-from analyzer.kubectl.go_sort import go_sorted
 from analyzer.model.pod import Pod
 from analyzer.model.quantity import NANO, Quantity
 from analyzer.model.resources import CPU, in_bytes
@@ -156,13 +155,13 @@ def _resource_value(container: Fields, field: Fields) -> str:
 
 
 def _mounts(spec: Fields) -> Lines:
-    mounts = go_sorted(spec["volumeMounts"].items, key=lambda mount: str(mount["mountPath"]))
+    mounts = sorted(spec["volumeMounts"].items, key=lambda mount: str(mount["mountPath"]))
     none = "" if mounts else f"\t{NONE}"
     yield f"Mounts:{none}"
     for mount in mounts:
         path = f",path={common.go_quoted(str(mount['subPath']))}" if str(mount["subPath"]) else ""
         access = "ro" if mount["readOnly"].flag == "true" else "rw"
         yield f"  {mount['mountPath']} from {mount['name']} ({access}{path})"
-    if devices := go_sorted(spec["volumeDevices"].items, key=lambda device: str(device["devicePath"])):
+    if devices := sorted(spec["volumeDevices"].items, key=lambda device: str(device["devicePath"])):
         yield f"Devices:{none}"  # kubectl's slip: whether it says <none> goes by the mounts
         yield from (f"  {device['devicePath']} from {device['name']}" for device in devices)

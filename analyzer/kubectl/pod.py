@@ -4,7 +4,6 @@ from analyzer.kubectl import common
 from analyzer.kubectl.common import NONE, EventIndex, Lines, optional
 from analyzer.kubectl.containers import containers, resources, seccomp
 from analyzer.kubectl.fields import Fields
-from analyzer.kubectl.go_sort import go_sorted
 from analyzer.kubectl.volumes import volumes
 from analyzer.model.pod import Pod
 from analyzer.model.selector import Requirement, Selector
@@ -85,7 +84,7 @@ def _type_table(title: str, rows: list[tuple[str, str]]) -> Lines:
 
 
 def _sorted_by(key: str, entries: Fields) -> list[Fields]:
-    return go_sorted(entries.items, key=lambda entry: str(entry[key]))
+    return sorted(entries.items, key=lambda entry: str(entry[key]))
 
 
 def _toleration(toleration: Fields) -> str:

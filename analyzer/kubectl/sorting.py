@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from functools import cmp_to_key
+from typing import NamedTuple
 
 from analyzer.kubectl.fields import Fields
-from analyzer.kubectl.go_sort import go_sorted
 from analyzer.model.base import Object
 from analyzer.model.errors import KubesnapError
 from analyzer.model.quantity import parse_quantity
@@ -16,8 +16,13 @@ _STEP = re.compile(
 )
 
 
+class _SortValue(NamedTuple):
+    amount: int | None
+    text: str
+
+
 def sort_by(objects: Sequence[Object], expression: str) -> list[Object]:
-    """Objects without the field come first."""
+    """Objects without the field come first, and ties keep their order."""
     path = "." + expression.strip().removeprefix("{").removesuffix("}").lstrip("$.")
     steps = list(_STEP.finditer(path))
     if "".join(step[0] for step in steps) != path:
@@ -25,14 +30,17 @@ def sort_by(objects: Sequence[Object], expression: str) -> list[Object]:
     keyed = [(_sort_value(_follow(Fields.of(obj), steps)), obj) for obj in objects]
     if keyed and all(value is None for value, _ in keyed) and not any(_mentions(obj, steps) for obj in objects):
         raise KubesnapError(f'couldn\'t find any field with path "{{{path}}}" in the list of objects')
-    return [obj for _, obj in go_sorted(keyed, key=lambda each: each[0], less=_less)]
+    in_order = cmp_to_key(_compare)
+    return [obj for _, obj in sorted(keyed, key=lambda each: in_order(each[0]))]
 
 
-def _less(one: Any, other: Any) -> bool:
+def _compare(one: _SortValue | None, other: _SortValue | None) -> int:
     """Two quantities compare as amounts, and anything else as text."""
     if one is None or other is None:
-        return one is None
-    return bool(one[1] < other[1] if one[0] is None or other[0] is None else one[0] < other[0])
+        return (one is not None) - (other is not None)
+    if one.amount is not None and other.amount is not None:
+        return one.amount - other.amount
+    return (one.text > other.text) - (one.text < other.text)
 
 
 def _follow(field: Fields, steps: Sequence[re.Match[str]]) -> Fields:
@@ -53,11 +61,11 @@ def _mentions(obj: Object, steps: Sequence[re.Match[str]]) -> bool:
     return isinstance(parent, dict) and steps[-1]["key"] in parent
 
 
-def _sort_value(field: Fields) -> Any:
+def _sort_value(field: Fields) -> _SortValue | None:
     if not field:
         return None
     try:
         amount = parse_quantity(str(field)).nanos
     except ValueError:
         amount = None
-    return amount, str(field)
+    return _SortValue(amount, str(field))

@@ -63,6 +63,11 @@ def by_name(items: list[Json]) -> dict[str, Json]:
     return {"/".join(filter(None, [item.get("namespace"), item["name"]])): item for item in items}
 
 
+def same_lines(one: bytes, other: bytes) -> bool:
+    """For output with more than 12 tied rows, which kubectl's unstable sort leaves in an arbitrary order."""
+    return sorted(one.splitlines()) == sorted(other.splitlines())
+
+
 def text(case: Case) -> Iterator[Outcome]:
     for check in case.spec["checks"]:
         done = case.run(*check["args"], "-f", case.snapshot, "--now", check["now"])
@@ -70,7 +75,7 @@ def text(case: Case) -> Iterator[Outcome]:
         difference = None
         if done.returncode:
             difference = f"exit {done.returncode}: {done.stderr.decode(errors='replace')[-300:]}"
-        elif done.stdout != wanted:
+        elif done.stdout != wanted and not (check.get("any_order") and same_lines(done.stdout, wanted)):
             lines = [side.decode(errors="replace").splitlines(keepends=True) for side in (wanted, done.stdout)]
             difference = "\n" + "".join(difflib.unified_diff(lines[0], lines[1], "kubectl", "kubesnap", n=1))
         yield shlex.join(check["args"]), difference

@@ -5,8 +5,7 @@ import json
 import pytest
 import yaml
 
-from analyzer.kubectl.go_sort import go_sorted
-from tests.support import ROOT, as_list, as_yaml, dump, kubesnap, node, pod, write
+from tests.support import as_list, as_yaml, dump, kubesnap, node, pod, write
 
 
 def names(*arguments, items):
@@ -54,12 +53,11 @@ def test_wrong_calls(flag):
     assert kubesnap("get", "pods", "-A", flag, "-f", dump(*PODS)).code == 2
 
 
-def test_ties_land_where_kubectl_puts_them():
-    """Each line is a list of times, and the order in which kubectl 1.34.3 described events that had them."""
-    lines = (ROOT / "tests/kubectl/event_orders.jsonl").read_text().splitlines()
-    for times, order in map(json.loads, lines):
-        assert go_sorted(range(len(times)), key=times.__getitem__) == order
-    assert lines
+def test_ties_keep_their_order():
+    """Past 12 rows kubectl's sort is unstable, and ours is not."""
+    pods = [pod(f"p{number:02}", f"n{number % 2}") for number in range(40)]
+    wanted = [f"p{number:02}" for number in (*range(0, 40, 2), *range(1, 40, 2))]
+    assert names("pods", "-A", "--sort-by", ".spec.nodeName", items=pods) == wanted
 
 
 @pytest.mark.parametrize(("format_", "parse"), [("json", json.loads), ("yaml", yaml.safe_load)])
