@@ -6,7 +6,7 @@ from typing import TypeVar
 from analyzer.model.base import Object
 from analyzer.model.coverage import Extent
 from analyzer.model.errors import NotFoundError, did_you_mean
-from analyzer.model.kinds import KINDS, find_kind
+from analyzer.model.kinds import KINDS, Kind, find_kind
 from analyzer.model.scope import Scope
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import listing
@@ -30,14 +30,16 @@ def choose(snapshot: Snapshot, type_: type[_O], names: Sequence[str], scope: Sco
     return list(chosen.values()) if names else candidates
 
 
-def not_found(snapshot: Snapshot, kind: str, name: str, looked_in: str | None = None) -> str:
+def not_found(snapshot: Snapshot, kind: Kind | str, name: str, looked_in: str | None = None) -> str:
     """kubectl's words, and then where else to look."""
-    about, objects = KINDS[kind], snapshot.objects.get(kind, {}).values()
+    about = KINDS[kind] if isinstance(kind, str) else kind
+    objects = snapshot.of_kind(about).values()
+    extent = snapshot.coverage_of(about).extent
     if elsewhere := sorted({obj.namespace for obj in objects if obj.name.startswith(name)} - {"", looked_in}):
         hint = f"; it is in {listing(elsewhere)}: use -n"
-    elif snapshot.coverage[kind].extent is Extent.COMPLETE:
+    elif extent is Extent.COMPLETE:
         hint = did_you_mean(name, [obj.name for obj in objects if obj.name[:1] == name[:1]][:_MOST_COMPARED])
     else:
-        amount = "no" if snapshot.coverage[kind].absent else "only some"
+        amount = "no" if extent is Extent.ABSENT else "only some"
         hint = f"; the snapshot has {amount} {about.key} (collect them with: {about.collect_command})"
     return f'{about.resource} "{name}" not found{hint}'

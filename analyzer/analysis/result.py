@@ -32,7 +32,7 @@ class SnapshotSummary(Value, frozen=True, kw_only=True):
     now: datetime | None
     counts: dict[str, int]
     skipped: dict[str, int]
-    """Objects of kinds that are not read."""
+    """Objects of kinds that no analysis reads."""
     coverage: dict[str, Extent]
     namespaces: dict[str, dict[str, Collected]]
     """For each kind that is partial or failed, what became of each namespace."""

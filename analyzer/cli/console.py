@@ -1,5 +1,6 @@
 """Standard output and standard error."""
 
+import codecs
 import os
 import re
 import shutil
@@ -13,7 +14,7 @@ from analyzer.render.terminal import Terminal
 
 _BROKEN_PIPE = 141
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_SWITCHES = ("--all-namespaces", "--no-headers", "--show-labels", "--show-events")
+_SWITCHES = ("--all-namespaces", "--no-headers", "--show-labels", "--show-events", "--previous")
 
 
 def terminal() -> Terminal:
@@ -23,9 +24,21 @@ def terminal() -> Terminal:
 
 def write(parts: Iterable[str]) -> None:
     """As UTF-8 with LF on every system, so that the same input gives the same bytes."""
+    _write(part.encode(errors="replace") for part in parts)
+
+
+def write_bytes(chunks: Iterable[bytes]) -> None:
+    """Unchanged, but to a terminal as text without control characters."""
+    if sys.stdout.isatty():
+        write_verbatim(codecs.iterdecode(chunks, "utf-8", "replace"))
+    else:
+        _write(chunks)
+
+
+def _write(chunks: Iterable[bytes]) -> None:
     try:
-        for part in parts:
-            sys.stdout.buffer.write(part.encode(errors="replace"))
+        for chunk in chunks:
+            sys.stdout.buffer.write(chunk)
         sys.stdout.buffer.flush()
     except OSError as error:
         _silence(sys.stdout)
@@ -49,6 +62,12 @@ def say(label: str, message: str) -> None:
             sys.exit(_BROKEN_PIPE)
 
 
+def hide_native_errors() -> None:
+    """rapidyaml writes its parse errors to descriptor 2 itself. Ours go to a copy of it from here on."""
+    sys.stderr = open(os.dup(2), "w", buffering=1, encoding=sys.stderr.encoding, errors="backslashreplace")  # noqa: PTH123, SIM115
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+
+
 def _silence(stream: TextIO) -> None:
     """Python would try to flush it once more at exit, and complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
@@ -60,7 +79,12 @@ def with_flag_values(arguments: Sequence[str]) -> list[str]:
     for argument in arguments:
         flag, equals, value = argument.partition("=")
         if equals and flag in _SWITCHES and value.lower() in ("true", "false"):
-            result += [flag] if value.lower() == "true" else ["--no-show-events"] * (flag == "--show-events")
+            if value.lower() == "true":
+                result.append(flag)
+            elif flag == "--show-events":
+                result.append("--no-show-events")
+        elif equals and re.fullmatch("-[cfnloL]", flag):
+            result += [flag, value]
         else:
-            result += [flag, value] if equals and re.fullmatch("-[fnloL]", flag) else [argument]
+            result.append(argument)
     return result

@@ -1,15 +1,15 @@
-"""The commands that print what kubectl prints. Whatever kubesnap has to add goes to standard error."""
+"""What the commands that stand in for kubectl share. Whatever kubesnap has to add goes to standard error."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from analyzer.cli import console
+from analyzer.cli.snapshot_options import SnapshotOptions
 
 if TYPE_CHECKING:
-    from analyzer.kubectl.request import Request
-    from analyzer.loading.decoding.contents import Keep
+    from analyzer.kubectl.request import Found, Request
     from analyzer.model.snapshot import Snapshot
 
 Namespace = Annotated[str, typer.Option("--namespace", "-n", metavar="NAME", help="The namespace.")]
@@ -21,19 +21,24 @@ def targets_argument(*types: str) -> object:
     )
 
 
-def keep_for(request: "Request") -> "Keep":
-    from analyzer.loading.decoding.contents import Keep
+def load_for(request: "Request", source: SnapshotOptions) -> "Snapshot":
+    def is_enough(excerpt: "Snapshot") -> bool:
+        found = request.find(excerpt)
+        return not found.errors and not found.by_prefix
 
-    return Keep(frozenset(request.kinds), request.namespace, tuple(request.names) or ("",), request.selector)
+    if request.names_built_in_objects:
+        return source.load_excerpt(source.inputs(), request.names, is_enough)
+    return source.load_anything(source.inputs())
 
 
-def say_on_stderr(
-    snapshot: "Snapshot", request: "Request", any_found: bool, errors: Sequence[str], warnings: Iterable[str]
-) -> None:
+def say_on_stderr(snapshot: "Snapshot", request: "Request", found: "Found", warnings: Iterable[str]) -> None:
     from analyzer.kubectl.output import coverage_warnings
 
-    for error in errors or ([] if any_found else [request.nothing_found(snapshot)]):
+    for error in found.errors:
         console.say("", error)
-    listed = () if errors else coverage_warnings(snapshot, request.kinds, request.namespace)
-    for warning in (*listed, *warnings):
+    if not found.errors:
+        if not found.objects:
+            console.say("", request.nothing_found(snapshot, found.kinds))
+        warnings = [*coverage_warnings(snapshot, found.kinds, request.namespace), *warnings]
+    for warning in warnings:
         console.say("warning", warning)

@@ -16,8 +16,10 @@ from analyzer.cli.commands.describe import describe
 from analyzer.cli.commands.diff import diff
 from analyzer.cli.commands.explain import explain
 from analyzer.cli.commands.get import get
+from analyzer.cli.commands.logs import logs
 from analyzer.cli.commands.report import report
 from analyzer.cli.commands.timeline import timeline
+from analyzer.cli.commands.use import use
 from analyzer.cli.commands.utilization import utilization
 from analyzer.cli.commands.validate import validate
 from analyzer.cli.commands.whatif import whatif
@@ -27,7 +29,7 @@ from analyzer.model.errors import KubesnapError, NotFoundError
 from analyzer.version import __version__
 
 _EPILOG = """A snapshot is any number of files, folders and archives, or - for standard input.
-Give it with -f, or in KUBESNAP_SNAPSHOT, or as arguments where a command takes no names.
+Give it with -f, or as arguments where a command takes no names, or in KUBESNAP_SNAPSHOT, or once with `use`.
 
 \b
 Examples:
@@ -41,8 +43,10 @@ _COMMANDS = (
     report,
     check,
     validate,
+    use,
     describe,
     get,
+    logs,
     capacity,
     utilization,
     why,
@@ -93,6 +97,8 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    if sys.stderr and not os.environ.get("KUBESNAP_DEBUG"):
+        console.hide_native_errors()
     gc.disable()  # one snapshot, kept to the end: there is nothing to collect
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a half-written file is removed
     try:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from analyzer.cli import console
 from analyzer.document import Document
+from analyzer.loading.inputs import Input
 from analyzer.model.errors import KubesnapError, did_you_mean
 from analyzer.render.terminal import Terminal
 
@@ -35,7 +36,7 @@ class Output:
         self,
         chosen: str | None,
         files: Sequence[str] | None,
-        inputs: Sequence[str],
+        inputs: Sequence[Input],
         formats: Sequence[str] = REPORT_FORMATS,
     ) -> None:
         self._formats = formats
@@ -114,11 +115,11 @@ def _render(format_: str, result: _R, view: Callable[[_R, bool], Document], term
     return render_text(view(result, False), terminal)
 
 
-def _check_writable(written: str, inputs: Sequence[str]) -> None:
+def _check_writable(written: str, inputs: Sequence[Input]) -> None:
     path = Path(os.path.realpath(written))
     if os.path.isdir(path) or not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises for some names)
         raise KubesnapError(f"{written}: cannot be written: it is a folder, or its folder does not exist")
-    if any(path == Path(os.path.realpath(name)) for name in inputs):
+    if any(path == Path(os.path.realpath(each.path)) for each in inputs):
         raise KubesnapError(f"{written}: is an input, and input is never changed")
 
 

@@ -34,7 +34,6 @@ def _start(inputs: Sequence[str], stack: ExitStack) -> Callable[[int], None]:
     from rich.progress import BarColumn, DownloadColumn, Progress
 
     total = sum(map(os.path.getsize, inputs)) if all(map(os.path.isfile, inputs)) else None
-    # No thread of its own: the loader forks, and mutes stderr now and then.
     bar = Progress(
         "Reading", BarColumn(), DownloadColumn(), console=Console(stderr=True), transient=True, auto_refresh=False
     )

@@ -2,8 +2,9 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,12 +13,15 @@ import typer
 from analyzer.cli import console
 from analyzer.cli.options import parse_time
 from analyzer.cli.progress import progress
+from analyzer.loading.inputs import Input, require_analyzable, require_anything
 from analyzer.model.errors import KubesnapError, Severity
+from analyzer.model.kinds import parse_kinds
 
 if TYPE_CHECKING:
     from analyzer.checks.config import Config
-    from analyzer.loading.decoding.contents import Keep
     from analyzer.model.snapshot import Snapshot
+    from analyzer.store.blocks import Blocks
+    from analyzer.store.index import Index
 
 ENVIRONMENT = "KUBESNAP_SNAPSHOT"
 _DEFAULT_CONFIG = "kubesnap.yaml"
@@ -30,7 +34,12 @@ _MOST_PROCESSES = 4
 class SnapshotOptions:
     filenames: Annotated[
         list[str] | None,
-        typer.Option("--filename", "-f", metavar="PATH", help=f"The snapshot. Repeatable. [default: ${ENVIRONMENT}]"),
+        typer.Option(
+            "--filename",
+            "-f",
+            metavar="PATH",
+            help=f"The snapshot. Repeatable. [default: ${ENVIRONMENT}, else that of `use`]",
+        ),
     ] = None
     now: Annotated[
         str | None,
@@ -42,37 +51,102 @@ class SnapshotOptions:
     ] = None
     strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if part of the input had to be left out.")] = False
 
-    def inputs(self, paths: Sequence[str] | None = None) -> list[str]:
+    def __post_init__(self) -> None:
+        self._default: list[Input] | None = None
+        self._index: Index | None = None
+        self._has_read = False
+
+    def inputs(self, paths: Sequence[str] | None = None) -> list[Input]:
+        """Arguments and -f, else the environment, else what `use` chose."""
         listed = os.environ.get(ENVIRONMENT, "")
         from_environment = [listed] if os.path.exists(listed) else listed.split(os.pathsep)  # noqa: PTH110
-        inputs = [*(paths or ()), *(self.filenames or ())] or list(filter(None, from_environment))
-        if not inputs:
-            raise KubesnapError(
-                f"no snapshot was given: use -f PATH (or -f - for standard input), or set {ENVIRONMENT}"
-            )
-        return inputs
+        names = [*(paths or ()), *(self.filenames or ())] or list(filter(None, from_environment))
+        if names:
+            return [Input.named(name) for name in names]
+        from analyzer.cli import default_snapshot
 
-    def load(self, inputs: Sequence[str], keep: "Keep | None" = None, warn: bool = True) -> "Snapshot":
-        from analyzer.loading.decoding.contents import Keep
-        from analyzer.loading.loader import read_snapshot
+        if inputs := default_snapshot.chosen():
+            self._default = inputs
+            return inputs
+        raise KubesnapError(
+            f"no snapshot was given: use -f PATH (or -f - for standard input), set {ENVIRONMENT}, "
+            "or run `kubesnap use PATH`"
+        )
 
-        now = parse_time(self.now, "--now") if self.now else None
-        with progress(inputs) as on_read:
-            snapshot = read_snapshot(inputs, now, self.assume_complete or (), _processes(), keep or Keep(), on_read)
+    def load(self, inputs: Sequence[Input], warn: bool = True) -> "Snapshot":
+        """For an analysis."""
+        snapshot = self._read(inputs, whole_logs=False).assuming(*self._assumptions())
+        require_analyzable(snapshot)
         if warn:
-            for problem in snapshot.problems[:_MOST_PROBLEMS]:
-                left_out = " (left out)" if problem.severity is Severity.ERROR and problem.object else ""
-                console.say("warning", f"{problem}{left_out}".replace("\n", " "))
-            if len(snapshot.problems) > _MOST_PROBLEMS:
-                console.say(
-                    "warning", f"{len(snapshot.problems) - _MOST_PROBLEMS:,} more; `kubesnap validate` lists them"
-                )
+            say_problems(snapshot)
         return snapshot
+
+    def load_anything(self, inputs: Sequence[Input], whole_logs: bool = False) -> "Snapshot":
+        snapshot = self._read(inputs, whole_logs).assuming(*self._assumptions())
+        require_anything(snapshot)
+        say_problems(snapshot)
+        return snapshot
+
+    def load_excerpt(
+        self, inputs: Sequence[Input], names: Sequence[str], is_enough: Callable[["Snapshot"], bool]
+    ) -> "Snapshot":
+        """With an index, only what bears on the objects of these names, if that is enough."""
+        if inputs is self._default:
+            from analyzer.loading.decoding.stored import store_on
+
+            index = self._index_of(inputs)
+            excerpt = index.excerpt(store_on(index.blocks), names)
+            if is_enough(excerpt):
+                say_problems(excerpt)
+                return excerpt.assuming(*self._assumptions())
+        return self.load_anything(inputs)
+
+    def _read(self, inputs: Sequence[Input], whole_logs: bool) -> "Snapshot":
+        self._assumptions()  # so that a wrong call fails at once
+        if inputs is not self._default:
+            return self._read_input(inputs, whole_logs)
+        from analyzer.loading.decoding.stored import store_on
+
+        index = self._index_of(inputs)
+        return index.snapshot(store_on(index.blocks))
+
+    def _index_of(self, inputs: Sequence[Input]) -> "Index":
+        from analyzer.cli import default_snapshot
+
+        if self._index is None:
+            self._index = default_snapshot.index_of(inputs, lambda blocks: self._read_input(inputs, True, blocks))
+        return self._index
+
+    def _read_input(self, inputs: Sequence[Input], whole_logs: bool, blocks: "Blocks | None" = None) -> "Snapshot":
+        snapshot = read_input(inputs, whole_logs, blocks, may_warn=not self._has_read)
+        self._has_read = True
+        return snapshot
+
+    def _assumptions(self) -> tuple[set[str], datetime | None]:
+        return parse_kinds(self.assume_complete or ()), parse_time(self.now, "--now") if self.now else None
 
     def finish(self, *snapshots: "Snapshot", failed: bool = False) -> None:
         damaged = any(problem.severity is Severity.ERROR for snapshot in snapshots for problem in snapshot.problems)
         if failed or (self.strict and damaged):
             raise typer.Exit(1)
+
+
+def read_input(inputs: Sequence[Input], whole_logs: bool, blocks: "Blocks | None", may_warn: bool = True) -> "Snapshot":
+    from analyzer.loading.loader import read_snapshot
+    from analyzer.loading.parsing import fast_yaml
+
+    if may_warn and not fast_yaml.is_installed():
+        console.say("warning", fast_yaml.SLOW_WITHOUT_IT)
+    with progress([each.path for each in inputs]) as on_read:
+        return read_snapshot(inputs, processes=_processes(), whole_logs=whole_logs, blocks=blocks, on_read=on_read)
+
+
+def say_problems(snapshot: "Snapshot") -> None:
+    for problem in snapshot.problems[:_MOST_PROBLEMS]:
+        left_out = " (left out)" if problem.severity is Severity.ERROR and problem.object else ""
+        console.say("warning", f"{problem}{left_out}".replace("\n", " "))
+    if len(snapshot.problems) > _MOST_PROBLEMS:
+        console.say("warning", f"{len(snapshot.problems) - _MOST_PROBLEMS:,} more; `kubesnap validate` lists them")
 
 
 def find_config(path: str | None) -> "Config | None":

@@ -8,6 +8,7 @@ from typing import Any
 from analyzer.loading.archives.streams import Stream
 from analyzer.loading.decoding.problem_log import Fault, field_name
 from analyzer.loading.parsing.exact_yaml import ExactYaml, YamlError, line_of
+from analyzer.loading.parsing.normalize import normalized
 from analyzer.loading.parsing.text import Text
 from analyzer.model.errors import KubesnapError
 
@@ -19,7 +20,7 @@ class SettingsFile:
             data = Path(path).read_bytes()
         except OSError as error:
             raise KubesnapError(f"{self.name}: the file cannot be read ({error.strerror})") from None
-        self.text = Text(Stream(iter([data]))).peek(4 * len(data) + 1)
+        self.text = Text(normalized(Stream(iter([data])))).peek(4 * len(data) + 1)
         if not self.text.strip():
             raise KubesnapError(f"{self.name}: the file is empty")
 

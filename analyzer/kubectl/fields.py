@@ -1,4 +1,4 @@
-"""A whole object, read as Go reads it: a field that is absent has its type's zero value.
+"""All the fields of an object, read as Go reads it: a field that is absent has its type's zero value.
 
 Loading checks only the fields that analyses use, so the others may hold anything. Whatever they hold
 is printed as it is, or counts as absent.
@@ -11,6 +11,7 @@ import msgspec
 
 from analyzer.model.base import Object, Time
 from analyzer.model.quantity import ZERO, Quantity, parse_quantity
+from analyzer.model.snapshot import Snapshot
 
 
 class Fields:
@@ -20,9 +21,8 @@ class Fields:
         self.value = value
 
     @classmethod
-    def of(cls, obj: Object) -> "Fields":
-        assert obj.whole is not None, "the loader was not asked to keep this object"
-        return cls(msgspec.json.decode(obj.whole))
+    def of(cls, snapshot: Snapshot, obj: Object) -> "Fields":
+        return cls(snapshot.store.fields(obj))
 
     def __getitem__(self, key: str) -> "Fields":
         value = self.value

@@ -14,7 +14,7 @@ _TARGETS_SHOWN = 2
 
 
 def describe_hpa(snapshot: Snapshot, hpa: Hpa, events: EventIndex | None) -> str:
-    return common.finish(_lines(hpa), snapshot, events.about(hpa, hpa.uid, hpa.KIND) if events else None)
+    return common.finish(_lines(snapshot, hpa), snapshot, events.about(hpa, hpa.uid, hpa.KIND) if events else None)
 
 
 def mispaired(hpa: Hpa) -> bool:
@@ -37,8 +37,8 @@ def _paired(hpa: Hpa) -> list[tuple[Metric, Metric | None]]:
     ]
 
 
-def _lines(hpa: Hpa) -> Lines:
-    notes = Fields.of(hpa)["metadata"]["annotations"].mapping
+def _lines(snapshot: Snapshot, hpa: Hpa) -> Lines:
+    notes = Fields.of(snapshot, hpa)["metadata"]["annotations"].mapping
     yield f"Name:\t{hpa.name}"
     yield f"Namespace:\t{hpa.namespace}"
     yield from common.labels("Labels", hpa.labels)

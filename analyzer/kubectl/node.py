@@ -19,11 +19,11 @@ def describe_node(snapshot: Snapshot, node: Node, events: EventIndex | None) -> 
 
 
 def _lines(snapshot: Snapshot, node: Node) -> Lines:
-    whole = Fields.of(node)
+    fields = Fields.of(snapshot, node)
     yield f"Name:\t{node.name}"
     yield f"Roles:\t{','.join(node.roles) or NONE}"
     yield from common.labels("Labels", node.labels)
-    yield from common.annotations(whole["metadata"]["annotations"].mapping)
+    yield from common.annotations(fields["metadata"]["annotations"].mapping)
     yield f"CreationTimestamp:\t{common.date(node.created)}"
     yield from common.listed("Taints", map(str, sorted(node.taints, key=lambda taint: f"{taint.effect},{taint.key}")))
     yield f"Unschedulable:\t{str(node.unschedulable).lower()}"
@@ -34,9 +34,9 @@ def _lines(snapshot: Snapshot, node: Node) -> Lines:
     yield from common.resource_list("Capacity", node.capacity)
     yield from common.resource_list("Allocatable", node.recorded_allocatable)
     yield from _system(node)
-    yield from common.optional("PodCIDR", whole["spec"]["podCIDR"])
-    yield from common.optional("PodCIDRs", ",".join(whole["spec"]["podCIDRs"].strings))
-    yield from common.optional("ProviderID", whole["spec"]["providerID"])
+    yield from common.optional("PodCIDR", fields["spec"]["podCIDR"])
+    yield from common.optional("PodCIDRs", ",".join(fields["spec"]["podCIDRs"].strings))
+    yield from common.optional("ProviderID", fields["spec"]["providerID"])
     pods = snapshot.pods_by_node.get(node.name, ())
     yield from _pods(snapshot, node, pods)
     yield from _allocated(node, pods)
@@ -105,6 +105,6 @@ def _share(name: str, resources: ResourceList, node: Node) -> str:
     used, room = resources.get(name, ZERO), node.allocatable.get(name, ZERO)
     if used.masked or room.masked:
         return UNKNOWN if used.masked else f"{used} ({UNKNOWN})"
-    part, whole = (used.milli, room.milli) if name == CPU else (used.value, room.value)
+    part, total = (used.milli, room.milli) if name == CPU else (used.value, room.value)
     # In floats and in this order, as kubectl has it: 29 of 100 is 28%.
-    return f"{used} ({int(float(part) / float(whole) * 100) if whole else 0}%)"
+    return f"{used} ({int(float(part) / float(total) * 100) if total else 0}%)"

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from analyzer.analysis.ledger import Tally
+from analyzer.kubectl.api_resources import kind_of
 from analyzer.kubectl.common import EventIndex
 from analyzer.kubectl.hpa import describe_hpa, mispaired
 from analyzer.kubectl.node import describe_node
@@ -13,7 +14,7 @@ from analyzer.kubectl.request import Found
 from analyzer.kubectl.tables import TableOptions, table
 from analyzer.model.base import Object
 from analyzer.model.hpa import Hpa
-from analyzer.model.kinds import KINDS
+from analyzer.model.kinds import KINDS, Kind
 from analyzer.model.node import Node
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
@@ -31,21 +32,24 @@ def descriptions(snapshot: Snapshot, found: Found, show_events: bool) -> Iterato
     events = EventIndex(snapshot) if show_events else None
     for index, obj in enumerate(found.objects):
         text = _DESCRIBERS[obj.kind](snapshot, obj, events)
-        yield f"{text}\n" if found.by_prefix else f"\n\n{text}" if index else text
+        if found.by_prefix:
+            yield f"{text}\n"
+        else:
+            yield f"\n\n{text}" if index else text
 
 
 def tables(snapshot: Snapshot, objects: Sequence[Object], options: TableOptions) -> Iterator[str]:
-    for index, (_, same) in enumerate(groupby(objects, key=lambda obj: obj.kind)):
+    for index, (_, same) in enumerate(groupby(objects, key=kind_of)):
         yield ("\n" if index and options.headers else "") + table(snapshot, list(same), options)
 
 
-def coverage_warnings(snapshot: Snapshot, kinds: Sequence[str], namespace: str | None) -> Iterator[str]:
+def coverage_warnings(snapshot: Snapshot, kinds: Sequence[Kind], namespace: str | None) -> Iterator[str]:
     for kind in kinds:
-        coverage, about = snapshot.coverage[kind], KINDS[kind]
-        if not coverage.covers((namespace or "") if about.namespaced else ""):
-            state = f"has no {about.key}" if coverage.absent else f"is partial, with only some {about.key}"
+        coverage = snapshot.coverage_of(kind)
+        if not coverage.covers((namespace or "") if kind.namespaced else ""):
+            state = f"has no {kind.key}" if coverage.absent else f"is partial, with only some {kind.key}"
             cause = f" ({'; '.join(coverage.reasons)})" if coverage.reasons else ""
-            yield f"the snapshot {state}{cause}. Collect them with: {about.collect_command}"
+            yield f"the snapshot {state}{cause}. Collect them with: {kind.collect_command}"
 
 
 def pairing_warnings(objects: Sequence[Object]) -> Iterator[str]:
@@ -58,7 +62,7 @@ def pairing_warnings(objects: Sequence[Object]) -> Iterator[str]:
 
 def node_warnings(snapshot: Snapshot, objects: Sequence[Object]) -> Iterator[str]:
     nodes = [obj for obj in objects if isinstance(obj, Node)]
-    if nodes and (told := list(coverage_warnings(snapshot, [Pod.KIND], None))):
+    if nodes and (told := list(coverage_warnings(snapshot, [KINDS[Pod.KIND]], None))):
         totals = "unknown, not 0" if snapshot.coverage[Pod.KIND].absent else "a lower bound"
         yield f"each node's allocated resources are {totals}: {told[0]}"
     if over := [node.name for node in nodes if Tally.of_node(snapshot, node).overcommitted]:

@@ -22,9 +22,9 @@ def describe_pod(snapshot: Snapshot, pod: Pod, events: EventIndex | None) -> str
 
 
 def _lines(snapshot: Snapshot, pod: Pod) -> Lines:
-    whole = Fields.of(pod)
-    spec, status = whole["spec"], whole["status"]
-    yield from _identity(pod, whole)
+    fields = Fields.of(snapshot, pod)
+    spec, status = fields["spec"], fields["status"]
+    yield from _identity(pod, fields)
     yield from _state(snapshot, pod, spec, status)
     if spec["resources"]:
         yield "Resources:"
@@ -45,18 +45,18 @@ def _lines(snapshot: Snapshot, pod: Pod) -> Lines:
         yield from common.listed("Topology Spread Constraints", map(_spread, spread))
 
 
-def _identity(pod: Pod, whole: Fields) -> Lines:
-    spec = whole["spec"]
+def _identity(pod: Pod, fields: Fields) -> Lines:
+    spec = fields["spec"]
     yield f"Name:\t{pod.name}"
     yield f"Namespace:\t{pod.namespace}"
     yield from optional("Priority", spec["priority"])
     yield from optional("Priority Class Name", spec["priorityClassName"])
     yield from optional("Runtime Class Name", spec["runtimeClassName"])
     yield from optional("Service Account", spec["serviceAccountName"])
-    yield f"Node:\t{pod.node_name}/{whole['status']['hostIP']}" if pod.node_name else f"Node:\t{NONE}"
+    yield f"Node:\t{pod.node_name}/{fields['status']['hostIP']}" if pod.node_name else f"Node:\t{NONE}"
     yield from optional("Start Time", common.date(pod.started) if pod.started else "")
     yield from common.labels("Labels", pod.labels)
-    yield from common.annotations(whole["metadata"]["annotations"].mapping)
+    yield from common.annotations(fields["metadata"]["annotations"].mapping)
 
 
 def _state(snapshot: Snapshot, pod: Pod, spec: Fields, status: Fields) -> Lines:

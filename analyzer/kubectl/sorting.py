@@ -9,6 +9,7 @@ from analyzer.kubectl.fields import Fields
 from analyzer.model.base import Object
 from analyzer.model.errors import KubesnapError
 from analyzer.model.quantity import parse_quantity
+from analyzer.model.snapshot import Snapshot
 
 _STEP = re.compile(
     r"""\.(?P<key>(?:\\.|[^.\[\\])+)|\[['"](?P<quoted>.*?)['"]\]|\[(?P<index>-?\d+|\*)\]"""
@@ -21,14 +22,15 @@ class _SortValue(NamedTuple):
     text: str
 
 
-def sort_by(objects: Sequence[Object], expression: str) -> list[Object]:
+def sort_by(snapshot: Snapshot, objects: Sequence[Object], expression: str) -> list[Object]:
     """Objects without the field come first, and ties keep their order."""
     path = "." + expression.strip().removeprefix("{").removesuffix("}").lstrip("$.")
     steps = list(_STEP.finditer(path))
     if "".join(step[0] for step in steps) != path:
         raise KubesnapError(f'cannot read --sort-by "{expression}": expected a path such as .status.startTime')
-    keyed = [(_sort_value(_follow(Fields.of(obj), steps)), obj) for obj in objects]
-    if keyed and all(value is None for value, _ in keyed) and not any(_mentions(obj, steps) for obj in objects):
+    keyed = [(_sort_value(_follow(Fields.of(snapshot, obj), steps)), obj) for obj in objects]
+    has_no_value = bool(keyed) and all(value is None for value, _ in keyed)
+    if has_no_value and not any(_mentions(Fields.of(snapshot, obj), steps) for obj in objects):
         raise KubesnapError(f'couldn\'t find any field with path "{{{path}}}" in the list of objects')
     in_order = cmp_to_key(_compare)
     return [obj for _, obj in sorted(keyed, key=lambda each: in_order(each[0]))]
@@ -55,9 +57,9 @@ def _follow(field: Fields, steps: Sequence[re.Match[str]]) -> Fields:
     return field
 
 
-def _mentions(obj: Object, steps: Sequence[re.Match[str]]) -> bool:
+def _mentions(fields: Fields, steps: Sequence[re.Match[str]]) -> bool:
     """Whether the field is there as a null, as an event's `lastTimestamp` can be."""
-    parent = _follow(Fields.of(obj), steps[:-1]).value
+    parent = _follow(fields, steps[:-1]).value
     return isinstance(parent, dict) and steps[-1]["key"] in parent
 
 

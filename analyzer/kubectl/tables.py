@@ -5,15 +5,16 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from analyzer.analysis.pod_status import pod_status
+from analyzer.kubectl.api_resources import kind_of
 from analyzer.kubectl.common import NONE, UNKNOWN, UNSET, age
 from analyzer.kubectl.hpa import targets_cell
 from analyzer.kubectl.tabwriter import align
 from analyzer.model.base import Object, Value
 from analyzer.model.event import Event
 from analyzer.model.hpa import Hpa
-from analyzer.model.kinds import KINDS
 from analyzer.model.node import Node
 from analyzer.model.pod import Pod
+from analyzer.model.record import Record
 from analyzer.model.snapshot import Snapshot
 
 _LINE_BREAK = re.compile(r"[\f\n\r].*", re.DOTALL)
@@ -79,29 +80,35 @@ _TABLES: dict[str, tuple[str, Callable[[Snapshot, Any], list[str]]]] = {
     Hpa.KIND: ("NAME,REFERENCE,TARGETS,MINPODS,MAXPODS,REPLICAS,AGE", _hpa),
     Event.KIND: ("LAST SEEN,TYPE,REASON,OBJECT,+SUBOBJECT,+SOURCE,MESSAGE,+FIRST SEEN,+COUNT,+NAME", _event),
 }  # fmt: skip
-TABLE_KINDS = tuple(_TABLES)
+_NAME_AND_AGE = ("NAME,AGE", lambda snapshot, obj: [obj.name, age(snapshot, obj.created)])
 
 
 def qualified_name(obj: Object) -> str:
     """As `-o name` prints it."""
-    group = KINDS[obj.kind].group
+    group = kind_of(obj).group
     return f"{obj.kind.lower()}{'.' + group if group else ''}/{obj.name}"
 
 
 def table(snapshot: Snapshot, objects: Sequence[Object], options: TableOptions) -> str:
     """For objects of one kind."""
-    declared, make_row = _TABLES[objects[0].kind]
+    declared, make_row = (
+        _NAME_AND_AGE if isinstance(objects[0], Record) else _TABLES.get(objects[0].kind, _NAME_AND_AGE)
+    )
     titles = [title.lstrip("+") for title in declared.split(",")]
     shown = [index for index, title in enumerate(declared.split(",")) if options.wide or title[0] != "+"]
-    with_namespace = options.with_namespace and KINDS[objects[0].kind].namespaced
-    header = ["NAMESPACE"] * with_namespace + [titles[index] for index in shown]
-    header += [key.rpartition("/")[2].upper() for key in options.label_columns] + ["LABELS"] * options.show_labels
+    with_namespace = options.with_namespace and any(obj.namespace for obj in objects)
+    header = ["NAMESPACE"] if with_namespace else []
+    header += [titles[index] for index in shown]
+    header += [key.rpartition("/")[2].upper() for key in options.label_columns]
+    if options.show_labels:
+        header.append("LABELS")
     lines = ["\t".join(header)] if options.headers else []
     for obj in objects:
         cells = make_row(snapshot, obj)
         if options.with_kind:
             cells[titles.index("NAME")] = qualified_name(obj)
-        row = [obj.namespace] * with_namespace + [cells[index] for index in shown]
+        row = [obj.namespace] if with_namespace else []
+        row += [cells[index] for index in shown]
         row += [obj.labels.get(key, "") for key in options.label_columns]
         if options.show_labels:
             row.append(",".join(sorted(f"{key}={value}" for key, value in obj.labels.items())) or NONE)

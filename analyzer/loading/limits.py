@@ -18,6 +18,11 @@ STRAY_LINES = 100_000
 STRAY_VALUES = 1_000
 """Entries of one file that are no Kubernetes objects at all."""
 
+REPEATS_BASE, REPEAT_BYTES = 20_000, 32
+"""Objects that come again under the same name. Past the base, each must be paid for with this many bytes of input."""
+NULS = 16 * MIB
+"""In a row."""
+
 SCRAPS, SCRAP_BYTES = 10_000, 36
 """Entries of one file that are too short to have both a kind and a name, and lists with no kind and no items."""
 

@@ -1,39 +1,29 @@
 """Load a snapshot."""
 
-import gc
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import replace
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from datetime import UTC, datetime
+from pathlib import Path
 
-from analyzer.loading.archives.walker import STDIN, Walker
+from analyzer.loading.archives.streams import Budget
+from analyzer.loading.archives.walker import Walker
 from analyzer.loading.assembly.merge import merge
-from analyzer.loading.bundles.collector import Collector, FileGroup
-from analyzer.loading.decoding.contents import Keep
-from analyzer.loading.decoding.files import ASK_FOR, FileReader
+from analyzer.loading.bundles.collector import Collector
+from analyzer.loading.bundles.file_group import InputContents
+from analyzer.loading.bundles.paths import DATA_FILE
+from analyzer.loading.decoding.files import FileReader
+from analyzer.loading.decoding.repeats import RepeatLimit
+from analyzer.loading.decoding.stored import store_on
 from analyzer.loading.decoding.workers import Workers
+from analyzer.loading.inputs import Input, require_analyzable
+from analyzer.loading.kinds.common import Pool
+from analyzer.loading.parsing import fast_yaml
 from analyzer.model.errors import KubesnapError
-from analyzer.model.kinds import parse_kind
+from analyzer.model.kinds import parse_kinds
 from analyzer.model.snapshot import Snapshot
-from analyzer.model.words import counted
-
-_MOST_SHOWN = 10
-
-
-class NothingUsableError(KubesnapError):
-    """The input holds no object that kubesnap reads."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        lines = [str(problem) for problem in snapshot.problems[:_MOST_SHOWN]]
-        if len(snapshot.problems) > _MOST_SHOWN:
-            lines.append(f"and {counted(len(snapshot.problems) - _MOST_SHOWN, 'more problem')}")
-        if not lines:
-            others = ", ".join(f"{count} {kind}" for kind, count in snapshot.skipped.items())
-            held = f"it holds only {others}" if others else "it is empty"
-            lines.append(f"{', '.join(snapshot.inputs)}: no nodes, pods or other objects that kubesnap reads: {held}")
-        super().__init__("\n".join((*lines, f"Nothing in the input can be used. Ask for: {ASK_FOR}")))
-        self.snapshot = snapshot
+from analyzer.store.blocks import Blocks
 
 
 def load(
@@ -49,45 +39,42 @@ def load(
     `assume_complete` names kinds, such as "pods", that are known to be complete. With `processes`
     above 1 a large input is parsed by that many workers, and the caller needs a `__main__` guard.
     """
-    return read_snapshot([os.fspath(path) for path in paths], now, assume_complete, processes)
+    complete = parse_kinds(assume_complete)
+    if not fast_yaml.is_installed():
+        warnings.warn(fast_yaml.SLOW_WITHOUT_IT, RuntimeWarning, stacklevel=1)  # shown once, whoever calls
+    if now and now.tzinfo is None:
+        now = now.replace(tzinfo=UTC)
+    snapshot = read_snapshot([Input.named(os.fspath(path)) for path in paths], processes=processes)
+    require_analyzable(snapshot)
+    return snapshot.assuming(complete, now)
 
 
 def read_snapshot(
-    inputs: Sequence[str],
-    now: datetime | None = None,
-    assume_complete: Iterable[str] = (),
+    inputs: Sequence[Input],
+    *,
     processes: int = 1,
-    keep: Keep = Keep(),  # noqa: B008
+    whole_logs: bool = False,
+    blocks: Blocks | None = None,
     on_read: Callable[[int], None] = lambda size: None,
 ) -> Snapshot:
-    """`load`, with what only the command line needs."""
+    """Without `whole_logs`, only the tail is kept of a log that cannot be opened again at no cost."""
     if not inputs:
         raise KubesnapError("no snapshot was given: name a file, a folder or an archive")
-    words = [assume_complete] if isinstance(assume_complete, str) else assume_complete
-    assumed = {parse_kind(word).kind for each in words for word in each.split(",")}
-    labels = {name: "<stdin>" if name == STDIN else name.rstrip("/\\") or name for name in inputs}
-    sources: list[FileGroup] = []
-    with _collector_paused(), closing(Workers(processes, keep)) as workers:
-        reader = FileReader(keep, workers)
-        for name, label in labels.items():
-            collector = Collector(label, reader)
-            Walker(name, label, collector, on_read).walk()
-            sources += collector.sources()
-        del reader, collector  # they hold the keys of the shared values
-        moment = now.replace(tzinfo=UTC) if now and now.tzinfo is None else now
-        snapshot = replace(merge(sources, moment, assumed), inputs=tuple(labels.values()))
-    if not snapshot.objects:
-        raise NothingUsableError(snapshot)
-    return snapshot
+    inputs, blocks = list(dict.fromkeys(inputs)), blocks or Blocks()
+    with closing(Workers(processes)) as workers:
+        contents = _read_inputs(inputs, workers, blocks, whole_logs, on_read)
+    return merge(contents, [each.label for each in inputs], store_on(blocks))
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Loading makes millions of objects and no cycles, so the cycle collector would only rescan them."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+def _read_inputs(
+    inputs: Sequence[Input], workers: Workers, blocks: Blocks, whole_logs: bool, on_read: Callable[[int], None]
+) -> list[InputContents]:
+    pool, contents = Pool(), []
+    for each in inputs:
+        if DATA_FILE.search(each.path) and os.path.isfile(each.path):  # noqa: PTH113 (Path.is_file raises for some names)
+            workers.expect(Path(each.path).stat().st_size)
+        budget = Budget(each.label, on_read)
+        collector = Collector(each.label, FileReader(workers, pool, blocks, RepeatLimit(budget), not whole_logs))
+        Walker(each.path, each.label, collector, budget).walk()
+        contents.append(collector.finish())
+    return contents

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, structs
 Time = Annotated[datetime, Meta(tz=True)]
 Int = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 Labels = Mapping[str, str]
+NOT_STORED = -1
 
 
 class Value(Struct, frozen=True, gc=False):
@@ -83,8 +84,8 @@ class Object(Value, frozen=True):
     deleted: datetime | None
     file: str
     line: int
-    whole: bytes | None
-    """The object as JSON, where the loader was asked to keep it."""
+    location: int
+    """Where the store keeps all of its fields. `NOT_STORED` for one that was made from part of another object."""
 
     @property
     def kind(self) -> str:
@@ -100,6 +101,9 @@ class Object(Value, frozen=True):
 
     def moved_to(self, namespace: str) -> Self:
         return structs.replace(self, namespace=namespace)
+
+    def equals_apart_from_place(self, other: "Object") -> bool:
+        return structs.replace(self, file=other.file, line=other.line, location=other.location) == other
 
     def past_times(self) -> Iterable[datetime | None]:
         """When things happened to this object: the snapshot cannot be older than any of them."""

@@ -1,4 +1,6 @@
-"""The kinds that kubesnap reads, and the names that they go by."""
+"""The kinds that analyses read, and the names that they go by."""
+
+from collections.abc import Iterable
 
 from analyzer.model.base import Value
 from analyzer.model.errors import KubesnapError, did_you_mean
@@ -11,6 +13,25 @@ class Kind(Value, frozen=True):
     namespaced: bool = True
     short: str = ""
     other_groups: tuple[str, ...] = ()
+    other_names: tuple[str, ...] = ()
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether analyses read it, so that its objects have a type and their coverage is judged."""
+        return KINDS.get(self.kind) is self
+
+    @property
+    def names(self) -> set[str]:
+        return {self.kind.lower(), self.plural, self.key, self.short, *self.other_names} - {""}
+
+    def is_called(self, word: str) -> bool:
+        """Whether kubectl would take the word for this kind: `po`, `Pod`, `deployments.apps`, `hpa.v2.autoscaling`."""
+        name, _, qualifier = word.lower().partition(".")
+        if name not in self.names:
+            return False
+        groups = (self.group, *self.other_groups)
+        version, _, group = qualifier.partition(".")
+        return not qualifier or qualifier in groups or (version.startswith("v") and group in groups)
 
     @property
     def group(self) -> str:
@@ -28,7 +49,12 @@ class Kind(Value, frozen=True):
 
     @property
     def collect_command(self) -> str:
-        name = self.resource if self.group == "metrics.k8s.io" else self.short if self.key != self.plural else self.key
+        if self.key != self.plural:
+            name = self.short
+        elif self.group == "metrics.k8s.io" or not self.is_typed:
+            name = self.resource
+        else:
+            name = self.plural
         return f"kubectl get {name}{' -A' if self.namespaced else ''} -o yaml"
 
 
@@ -57,18 +83,9 @@ KINDS = {
     )
 }
 
-_NAMES = {name: kind for kind in KINDS.values() for name in (kind.kind.lower(), kind.plural, kind.key, kind.short)}
-del _NAMES[""]
-
 
 def find_kind(word: str) -> Kind | None:
-    """The kind that kubectl would take this word for: `po`, `Pod`, `deployments.apps`, `hpa.v2.autoscaling`."""
-    name, _, qualifier = word.lower().partition(".")
-    kind = _NAMES.get(name)
-    if kind is None or not qualifier:
-        return kind
-    groups = (kind.group, *kind.other_groups)
-    return kind if qualifier in groups or (qualifier[0] == "v" and qualifier.partition(".")[2] in groups) else None
+    return next((kind for kind in KINDS.values() if kind.is_called(word)), None)
 
 
 def parse_kind(word: str, allowed: tuple[str, ...] = tuple(KINDS)) -> Kind:
@@ -78,3 +95,9 @@ def parse_kind(word: str, allowed: tuple[str, ...] = tuple(KINDS)) -> Kind:
         hint = "" if kind else did_you_mean(word, names)
         raise KubesnapError(f'"{word}" is not a resource type that works here{hint}: use {", ".join(names)}')
     return kind
+
+
+def parse_kinds(lists: Iterable[str]) -> set[str]:
+    """Each entry may itself be a list with commas."""
+    entries = [lists] if isinstance(lists, str) else lists
+    return {parse_kind(word).kind for entry in entries for word in entry.split(",")}

@@ -2,20 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from analyzer.model.base import Namespace, Object, Owner, Ref
-from analyzer.model.coverage import Coverage
+from analyzer.model.coverage import Collected, Coverage, Extent
 from analyzer.model.errors import Problem
 from analyzer.model.event import Event
 from analyzer.model.hpa import Hpa
+from analyzer.model.kinds import Kind
+from analyzer.model.log import LogFile, LogKey
 from analyzer.model.node import Lease, Node
 from analyzer.model.pod import Pod
+from analyzer.model.record import GroupKind, Record
 from analyzer.model.selector import Selector
+from analyzer.model.store import Store
 from analyzer.model.workload import WORKLOAD_KINDS, Workload
 
 _O = TypeVar("_O", bound=Object)
@@ -32,6 +36,12 @@ class Snapshot:
     objects: Mapping[str, Mapping[str, Object]]
     """By kind, then by `namespace/name` (the name alone where there is no namespace)."""
     coverage: Mapping[str, Coverage]
+    store: Store
+    records: Mapping[GroupKind, Mapping[str, Record]] = field(default_factory=dict)
+    """Likewise, the objects of every other kind."""
+    logs: Mapping[LogKey, LogFile] = field(default_factory=dict)
+    coverage_if_all_pods: Mapping[str, Coverage] = field(default_factory=dict)
+    """Which namespaces were collected is told from the pods, so vouching for those changes other kinds too."""
     inputs: tuple[str, ...] = ()
     layouts: tuple[str, ...] = ()
     version: str | None = None
@@ -46,6 +56,25 @@ class Snapshot:
 
     def __repr__(self) -> str:
         return f"<Snapshot of {len(self.nodes)} nodes, {len(self.pods)} pods, {len(self.hpas)} HPAs>"
+
+    def assuming(self, complete: Collection[str], now: datetime | None) -> "Snapshot":
+        """The same snapshot, with the user's word on which kinds are complete and on what time it is."""
+        coverage = dict(self.coverage_if_all_pods if Pod.KIND in complete else self.coverage)
+        for kind in complete:
+            coverage[kind] = Coverage(Extent.COMPLETE, (), dict.fromkeys(coverage[kind].namespaces, Collected.YES))
+        return replace(self, coverage=coverage, now=now or self.now)
+
+    def of_kind(self, kind: Kind) -> Mapping[str, Object]:
+        """The objects of any kind, typed or not."""
+        if kind.is_typed:
+            return self.objects.get(kind.kind, {})
+        return self.records.get(GroupKind(kind.group, kind.kind), {})
+
+    def coverage_of(self, kind: Kind) -> Coverage:
+        """Of a kind without a type, only whether there are any is known."""
+        if kind.is_typed:
+            return self.coverage[kind.kind]
+        return Coverage(Extent.COMPLETE if self.of_kind(kind) else Extent.ABSENT)
 
     def index(self, type_: type[_O]) -> Mapping[str, _O]:
         return cast("Mapping[str, _O]", self.objects.get(type_.KIND, {}))

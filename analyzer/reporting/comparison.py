@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from msgspec import structs
-
 from analyzer.analysis.diff.allocation import Allocation, AllocationChange, RequestShift
 from analyzer.analysis.diff.change import Change, Sides
 from analyzer.analysis.diff.objects import hpa_changes, node_changes
@@ -71,7 +69,7 @@ def _only_in(one: Findings, other: Findings, snapshot: Snapshot, other_snapshot:
         if snapshot.coverage["Node"].extent is not other_snapshot.coverage["Node"].extent:
             # Nodes explain some findings on pods, and tell the time that others count from.
             mine, theirs = snapshot.find(finding.ref), other_snapshot.find(finding.ref)
-            if mine and theirs and structs.replace(mine, file=theirs.file, line=theirs.line) == theirs:
+            if mine and theirs and mine.equals_apart_from_place(theirs):
                 return False
         return all(other_snapshot.coverage[kind].covers(namespace) for kind in needs)
 

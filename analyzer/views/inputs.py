@@ -55,24 +55,27 @@ def input_sections(result: Result, most_problems: int) -> Iterator[Section]:
     yield Section("input", "Input", list(_input(result.snapshot)))
     if result.problems:
         shown, rest = common.first(result.problems, most_problems, "problems", "kubesnap validate")
-        left_out = Note("What has an error was left out of every number here.")
-        yield Section("problems", "Problems", [*[left_out] * result.damaged, Bullets(_problem_lines(shown)), *rest])
+        left_out = [Note("What has an error was left out of every number here.")] if result.damaged else []
+        yield Section("problems", "Problems", [*left_out, Bullets(_problem_lines(shown)), *rest])
 
 
 def evidence(result: Result) -> Fact:
     """How far the snapshot can be trusted, in a word."""
     summary = result.snapshot
     weak = [f"{key} {summary.coverage[key]}" for key in _MAIN[:2] if summary.coverage[key] is not Extent.COMPLETE]
-    word, tone = (
-        ("damaged", Tone.ERROR) if result.damaged else ("partial", Tone.WARNING) if weak else ("complete", Tone.GOOD)
-    )
+    if result.damaged:
+        badge = Badge("damaged", Tone.ERROR)
+    elif weak:
+        badge = Badge("partial", Tone.WARNING)
+    else:
+        badge = Badge("complete", Tone.GOOD)
     held = [
         counted(summary.counts[key], noun)
         for key, noun in zip(_MAIN, ("node", "pod", "HPA"), strict=True)
         if summary.counts[key]
     ]
     lacking = ["no HPAs collected"] if summary.coverage["hpas"] is Extent.ABSENT else []
-    return Fact("Evidence", Badge(word, tone), "; ".join(filter(None, (", ".join(held), *weak, *lacking))))
+    return Fact("Evidence", badge, "; ".join(filter(None, (", ".join(held), *weak, *lacking))))
 
 
 def _problem_lines(problems: Sequence[Problem]) -> list[str]:
@@ -91,7 +94,7 @@ def _input(summary: SnapshotSummary) -> Iterator[Block]:
     if summary.now and summary.now != summary.captured_at:
         facts.append(Fact("Ages from", timestamp(summary.now)))
     if summary.skipped:
-        facts.append(Fact("Skipped", listing((f"{kind} {count:,}" for kind, count in summary.skipped.items()), 12)))
+        facts.append(Fact("Other kinds", listing((f"{kind} {count:,}" for kind, count in summary.skipped.items()), 12)))
     yield Facts(facts)
     if missing := [each for each in summary.missing if each.kind in _WITHOUT]:
         columns = [Column("Missing"), Column("Extent"), Column("What it means", TEXT), Column("Collect with")]

@@ -8,6 +8,7 @@ import lzma
 import re
 import sys
 import tarfile
+import textwrap
 import zipfile
 from collections import defaultdict
 
@@ -192,11 +193,23 @@ def _with_anchors():
     return text.replace("      memory: 128Mi", "      memory: *small").replace("*small", "&small 128Mi", 1)
 
 
+def kyaml(value, indent=""):
+    if isinstance(value, dict) and value:
+        entries = (f"{indent}  {key}: {kyaml(each, indent + '  ')},\n" for key, each in value.items())
+        return "{\n" + "".join(entries) + indent + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(kyaml(each, indent) for each in value) + "]"
+    return json.dumps(value)
+
+
 SAVED = {
     "fixture": INCIDENT.read_bytes(),
     "BOM": PLAIN.encode("utf-8-sig"),
     "UTF-16 with CRLF": PLAIN.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 without a mark": PLAIN.encode("utf-16-be"),
+    "UTF-32": PLAIN.encode("utf-32"),
+    "UTF-32 without a mark": PLAIN.encode("utf-32-le"),
+    "a byte that is not UTF-8": PLAIN.encode().replace(b"kubelet is", b"kubelet \xe9 is"),
     "CRLF": PLAIN.replace("\n", "\r\n"),
     "no final newline": PLAIN.rstrip(),
     "yq": yaml.dump(as_list(ITEMS), Dumper=_Indenting),
@@ -217,6 +230,10 @@ SAVED = {
     "margin": "".join(f"    {line}\n" for line in PLAIN.splitlines()),
     "colour": PLAIN.replace("kind:", "\x1b[36mkind\x1b[0m:"),
     "KYAML": "---\n" + re.sub(r'(?m)^( *)"(\w+)":', r"\1\2:", as_json(as_list(ITEMS))),
+    "KYAML, as kubectl lays it out": "---\n" + kyaml(as_list(ITEMS)) + "\n",
+    "KYAML with a margin": textwrap.indent(kyaml(as_list(ITEMS)), "  "),
+    "documents with a margin": textwrap.indent("---\n".join(map(as_yaml, ITEMS)), "    "),
+    "JSON with tabs": json.dumps(as_list(ITEMS), indent="\t"),
     "gzip with a line end": COMPRESSORS["gzip"](PLAIN.encode()) + b"\n",
     "comments": "# dump\n" + PLAIN.replace("\n- ", "\n\n# next\n- "),
     "anchors": _with_anchors(),

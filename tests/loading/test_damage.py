@@ -4,13 +4,14 @@ import copy
 import json
 import os
 import random
+import tarfile
 
 import pytest
 
 import analyzer
 from tests.loading import forms
 from tests.loading.test_paths_agree import ODD_VALUES, places
-from tests.support import as_list, as_yaml, fixture_items, kubesnap, write
+from tests.support import as_list, as_yaml, dump, fixture_items, kubesnap, pod, write
 
 ROUNDS = int(os.environ.get("KUBESNAP_DAMAGE_ROUNDS", "60"))
 BUNDLE = forms.LAYOUTS["troubleshoot.sh"]
@@ -19,9 +20,13 @@ FRAMED = {
     "yq": forms.SAVED["yq"].encode(),
     "JSON": forms.SAVED["JSON"].encode(),
     "minified JSON": forms.SAVED["minified JSON"].encode(),
+    "KYAML": forms.SAVED["KYAML, as kubectl lays it out"].encode().rstrip(),
     "gzip": forms.SAVED["gzip"],
     "zstd": forms.SAVED["zstd"],
     "tar": forms.tar(BUNDLE).rstrip(b"\0"),
+    "GNU tar": forms.tar({f"{'long-' * 25}/{name}": text for name, text in BUNDLE.items()}, tarfile.GNU_FORMAT).rstrip(
+        b"\0"
+    ),
     "tar.gz": forms.CONTAINERS["tar, gzip"](BUNDLE),
     "tar.xz": forms.CONTAINERS["tar, xz"](BUNDLE),
     "zip": forms.zipped(BUNDLE),
@@ -48,7 +53,9 @@ def test_a_cut_is_reported_and_what_is_kept_is_whole(form):
         if loaded := attempt(data[:size]):
             assert errors(loaded), size
             assert not loaded.coverage["Pod"].covers(""), size
-            assert all(whole.find(each.ref) == each for each in (*loaded.nodes, *loaded.pods)), size
+            assert all(whole.find(each.ref).equals_apart_from_place(each) for each in (*loaded.nodes, *loaded.pods)), (
+                size
+            )
             kept += len(loaded.pods)
     assert kept or form == "zstd"  # which gives nothing of a block that is cut, and this is one block
 
@@ -56,7 +63,7 @@ def test_a_cut_is_reported_and_what_is_kept_is_whole(form):
 @pytest.mark.parametrize("form", FRAMED)
 def test_flipped_bytes_lose_nothing_in_silence(form):
     rng = random.Random(form)
-    original = FRAMED[form] + bytes(2048) * (form == "tar")
+    original = FRAMED[form] + bytes(2048) * (form in ("tar", "GNU tar"))
     starts = [at for at in range(len(original)) if original[at - 1 : at + 2] == b"\n- "] or [0]
     for _ in range(ROUNDS):
         data = bytearray(original)
@@ -97,6 +104,19 @@ def test_wrong_types_and_missing_fields(command):
         outcome = kubesnap(*command, "-f", path)
         assert outcome.code in (0, 1) or "error: the snapshot has no HPAs" in outcome.err
         loaded = analyzer.load(path)
-        assert sum(map(len, loaded.objects.values())) + sum(loaded.skipped.values()) + len(loaded.problems) >= len(
-            items
-        )
+        assert accounted_for(loaded) >= len(items), loaded.problems
+
+
+def accounted_for(loaded):
+    """A warning on an object that was kept does not stand in for one that vanished."""
+    kept = sum(map(len, loaded.objects.values())) + sum(loaded.skipped.values())
+    told = [
+        p for p in loaded.problems if p.severity == "error" or p.message.endswith(("left out", "in place of this one"))
+    ]
+    named = {problem.object for problem in told if problem.object and "without a name" not in problem.object}
+    return kept + len(named) + sum(problem.object not in named for problem in told)
+
+
+def test_a_warning_accounts_for_no_object():
+    loaded = analyzer.load(dump(pod(cpu="2", limits={"cpu": "1"}), pod("bad", cpu="x", memory="y")))
+    assert (len(loaded.problems), accounted_for(loaded)) == (3, 2)

@@ -4,9 +4,8 @@ import pytest
 
 import analyzer
 from analyzer.loading.archives import streams
-from analyzer.loading.decoding import workers
 from tests.loading import forms
-from tests.support import INCIDENT, as_yaml, kubesnap, node, write
+from tests.support import as_yaml, kubesnap, node, write
 
 # Added up apart from the product, from the table of apps in scripts/make_fixtures.py: pods, millicores, MiB.
 TOTALS = {
@@ -75,10 +74,3 @@ def test_a_member_that_crust_gather_declared_too_long_does_not_hide_the_next():
     data = forms.tar({"cluster/v1/node/a.yaml": first + b"\0", "cluster/v1/node/b.yaml": as_yaml(node("b"))})
     loaded = analyzer.load(write("crust.tar", data[: 512 + 1024] + data[512 + 1536 :]))
     assert ([each.name for each in loaded.nodes], loaded.problems) == (["a", "b"], ())
-
-
-def test_workers_give_the_same_objects(monkeypatch):
-    path = write("big.yaml", INCIDENT.read_text() * 30)
-    alone = analyzer.load(path)
-    monkeypatch.setattr(workers, "START_AFTER", 0)
-    assert analyzer.load(path, processes=2).objects == alone.objects

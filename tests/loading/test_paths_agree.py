@@ -11,11 +11,10 @@ import yaml
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+import analyzer
 from analyzer.kubectl.yaml_writer import to_yaml
-from analyzer.loading.decoding.contents import Keep
 from analyzer.loading.decoding.validation import schema_of, validator
 from analyzer.loading.kinds.registry import API_TYPES
-from analyzer.loading.loader import read_snapshot
 from analyzer.loading.parsing import fast_yaml
 from tests.support import ROOT, as_list, as_yaml, fixture_items, node, pod, write
 
@@ -48,9 +47,9 @@ ODD_VALUES = [
 
 
 def load(text, fast):
-    keep = Keep(frozenset({"Pod"}))
     with mock.patch.object(fast_yaml, "to_json", fast_yaml.to_json if fast else lambda text: None):
-        return [read_snapshot([str(write("dump.yaml", text))], keep=each) for each in (Keep(), keep)]
+        loaded = analyzer.load(write("dump.yaml", text))
+        return loaded, [loaded.store.fields(each) for each in loaded.pods]
 
 
 @settings(max_examples=150)
@@ -61,10 +60,11 @@ def test_both_paths_give_the_same_objects(texts, writer):
         metadata={"labels": {texts[0]: texts[1]}, "annotations": {"note": texts[2]}}, status={"message": texts[2]}
     )
     text = writer(as_list([node(), item]))
-    fast, exact = load(text, True), load(text, False)
-    assert [each.objects for each in fast] == [each.objects for each in exact]
-    assert json.loads(fast[1].pods[0].whole) == item
-    assert (fast[0].pods[0].labels, fast[0].pods[0].message) == ({texts[0]: texts[1]}, texts[2])
+    (fast, fast_fields), (exact, exact_fields) = load(text, True), load(text, False)
+    assert fast.nodes[0].equals_apart_from_place(exact.nodes[0])
+    assert fast.pods[0].equals_apart_from_place(exact.pods[0])
+    assert fast_fields == exact_fields == [item]
+    assert (fast.pods[0].labels, fast.pods[0].message) == ({texts[0]: texts[1]}, texts[2])
 
 
 def test_the_fast_path_is_what_reads_kubectls_output():
@@ -85,7 +85,7 @@ def test_pyyaml_reads_back_what_we_write(value):
 def test_hand_written_scalars_are_typed_as_kubectl_types_them():
     text = "kind: Node\nmetadata: {name: a, labels: {x: yes, y: ~}}\nspec:\n  unschedulable: yes\n  taints: ~\n"
     text += "status: {capacity: {cpu: 1}}\n"
-    for loaded in (*load(text, True), *load(text, False)):
+    for loaded, _ in (load(text, True), load(text, False)):
         assert (loaded.nodes[0].unschedulable, loaded.nodes[0].labels, loaded.problems) == (
             True,
             {"x": "yes", "y": ""},

@@ -1,5 +1,6 @@
 import gzip
 import io
+import textwrap
 import zipfile
 
 import pytest
@@ -145,6 +146,12 @@ def _wrapped(times):
         (lambda: "items:\n" + "- 1\n" * 2000, "limit of 1,000 entries"),
         (lambda: "[]\n" * 10_001, "limit of 10,000 entries"),
         (lambda: '{"kind":"X"}\n' * 10_001, "limit of 10,000 entries"),
+        (
+            lambda: gzip.compress(b'{"kind":"Namespace","metadata":{"name":"a"}}\n' * 21_000),
+            "limit on repeated objects",
+        ),
+        (lambda: bytes(65 * limits.MIB), "16 MiB in a row are NUL"),
+        (lambda: "{items: [{a: " + "b" * (17 * limits.MIB), "limit of 16 MiB"),
         (lambda: "#\n" * 100_001, "limit of 100,000 lines"),
         (lambda: "a: 1\n" * 100_002, "limit of 100,000 lines"),
     ],
@@ -156,7 +163,7 @@ def test_limits(make, told, monkeypatch):
         analyzer.load(write("input", make()))
 
 
-@pytest.mark.parametrize("writer", [as_yaml, as_json])
+@pytest.mark.parametrize("writer", [as_yaml, as_json, forms.kyaml, lambda items: textwrap.indent(as_yaml(items), "  ")])
 def test_the_limit_on_an_object_does_not_bind_its_list(writer, monkeypatch):
     text = writer(as_list([node(), *(pod(f"web-{number}") for number in range(300))]))
     monkeypatch.setattr(limits, "OBJECT_BYTES", text.count("\n") - 100)

@@ -7,10 +7,11 @@ import typer
 from analyzer.cli import console
 from analyzer.cli.options import AllNamespaces, Selector
 from analyzer.cli.snapshot_options import SnapshotOptions
+from analyzer.model.kinds import parse_kind
 
 if TYPE_CHECKING:
     pass
-from analyzer.cli.kubectl import Namespace, keep_for, say_on_stderr, targets_argument
+from analyzer.cli.kubectl import Namespace, load_for, say_on_stderr, targets_argument
 
 
 def describe(
@@ -34,10 +35,12 @@ def describe(
     from analyzer.kubectl import output
     from analyzer.kubectl.request import parse_request
 
-    request = parse_request(targets, output.DESCRIBED_KINDS, None if all_namespaces else namespace, selector, True)
-    snapshot = source.load(source.inputs(), keep_for(request))
+    request = parse_request(targets, None if all_namespaces else namespace, selector, True)
+    for target in request.targets:
+        parse_kind(target.type, output.DESCRIBED_KINDS)
+    snapshot = load_for(request, source)
     found = request.find(snapshot)
     console.write_verbatim(output.descriptions(snapshot, found, show_events))
     warnings = [*output.node_warnings(snapshot, found.objects), *output.pairing_warnings(found.objects)]
-    say_on_stderr(snapshot, request, bool(found.objects), found.errors, warnings)
+    say_on_stderr(snapshot, request, found, warnings)
     source.finish(snapshot, failed=bool(found.errors))

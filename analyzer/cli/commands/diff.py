@@ -7,6 +7,7 @@ import typer
 from analyzer.cli.options import AllNamespaces, ConfigFile, Namespaces, OutputFiles, format_option
 from analyzer.cli.output import REPORT_FORMATS, Output
 from analyzer.cli.snapshot_options import SnapshotOptions, find_config
+from analyzer.loading.inputs import Input
 from analyzer.model.errors import KubesnapError
 
 
@@ -41,7 +42,7 @@ def diff(
     given = [*(paths or ()), *(source.filenames or ())]
     if len(given) != [before, after].count(None):
         raise KubesnapError("diff needs two snapshots: BEFORE AFTER, or --before and --after")
-    sides = [side or [given.pop(0)] for side in (before, after)]
+    sides = [[Input.named(name) for name in side or [given.pop(0)]] for side in (before, after)]
     out, settings = Output(output, output_files, sides[0] + sides[1]), find_config(config)
     earlier, later = (source.load(side) for side in sides)
     result = diff(earlier, later, settings, namespaces=() if all_namespaces else namespaces or ())

@@ -29,7 +29,7 @@ def validate(
       kubesnap validate must-gather/ pods.yaml -o json
     """
     from analyzer.analysis.validation import validate
-    from analyzer.loading.loader import NothingUsableError
+    from analyzer.loading.inputs import NothingUsableError
     from analyzer.views.inputs import validation_view
 
     inputs = source.inputs(paths)

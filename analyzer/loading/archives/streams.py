@@ -29,6 +29,11 @@ class Stream:
         self._at = 0
         self._damage: DamagedError | None = None
 
+    @property
+    def is_damaged(self) -> bool:
+        """Whether looking ahead has met damage."""
+        return self._damage is not None
+
     def peek(self, size: int) -> bytes:
         while len(self._data) - self._at < size and self._fill():
             pass
@@ -41,6 +46,13 @@ class Stream:
         data = self._data[self._at : self._at + size]
         self._at += len(data)
         return data
+
+    def skip(self, size: int) -> None:
+        if size <= len(self._data) - self._at:
+            self._at += size
+        else:
+            for _ in self.slice(size):
+                pass
 
     def __iter__(self) -> Iterator[bytes]:
         return iter(self.read, b"")
@@ -98,6 +110,10 @@ class Budget:
         self._members += 1
         if self._members > limits.MEMBERS_BASE + self._read // limits.MEMBER_BYTES:
             raise self.refusal(f"member count ({limits.MEMBERS_BASE:,} plus one for every {limits.MEMBER_BYTES} bytes)")
+
+    @property
+    def most_repeats(self) -> int:
+        return limits.REPEATS_BASE + self._read // limits.REPEAT_BYTES
 
     def refusal(self, limit: str) -> KubesnapError:
         return KubesnapError(

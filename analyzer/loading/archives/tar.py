@@ -1,53 +1,97 @@
 """Tar archives, in one pass.
 
-`tarfile` is not used because it ends without a word at a damaged header, and loses the member after
-one that crust-gather has declared a byte too long.
+`tarfile` parses the headers. Left to itself it would end without a word at a damaged one, and lose the member after
+one that crust-gather has declared a byte too long, so the walk from header to header is done here.
 """
 
-import re
+import tarfile
 from collections.abc import Iterator
+from typing import IO, cast
 
+from analyzer.loading import limits
 from analyzer.loading.archives.streams import DamagedError, Stream
 
-_BLOCK = 512
-_FILES, _LINKS = (b"0", b"\0", b"7"), (b"1", b"2")
-_GNU_NAME, _PAX = b"L", b"x"
-_LONGEST_NAME_RECORD = 2**20
-_PAX_FIELD = re.compile(rb"^\d+ (path|size)=(.*)$", re.MULTILINE)
+_BLOCK = tarfile.BLOCKSIZE
+_SEARCH_BYTES = 128 * _BLOCK
 
 
 def is_tar_header(block: bytes) -> bool:
     try:
-        return len(block) == _BLOCK and _number(block[148:156]) == sum(block[:148]) + 256 + sum(block[156:])
-    except ValueError:
+        tarfile.TarInfo.frombuf(block, "utf-8", "replace")
+    except tarfile.HeaderError:
         return False
+    return True
 
 
 def tar_members(stream: Stream) -> Iterator[tuple[str, Stream | None]]:
     """Each file with its bytes, and each link with none. Raises at the end if a part was unreadable."""
-    overrides: dict[bytes, bytes] = {}
-    skipped = False
-    while True:
-        header = b"".join(stream.slice(_BLOCK))
-        if not is_tar_header(header):
-            # Archives joined by `cat` have zeros between them, and after damage a later header may be whole.
-            skipped = skipped or any(header)
-            if not _find_header(stream):
-                break
-            continue
-        type_, size = header[156:157], _size(header, overrides)
-        name = overrides.get(b"path") or _name(header)
-        overrides = {}
-        body = Stream(_body(stream, size))
-        if type_ == _GNU_NAME:
-            overrides = {b"path": body.peek(_LONGEST_NAME_RECORD).rstrip(b"\0")}
-        elif type_ == _PAX:
-            overrides = dict(_PAX_FIELD.findall(body.peek(_LONGEST_NAME_RECORD)))
-        elif type_ in _FILES + _LINKS:
-            yield name.decode(errors="replace"), body if type_ in _FILES else None
+    headers = _Headers(stream)
+    while member := headers.next():
+        has_body = member.isreg() or member.type not in tarfile.SUPPORTED_TYPES
+        body = Stream(_body(stream, abs(member.size) if has_body else 0))
+        if member.isreg():
+            yield member.name, body
+        elif member.issym() or member.islnk():
+            yield member.name, None
         body.drain()
-    if skipped:
+    if headers.skipped_damage:
         raise DamagedError("the archive has a damaged part, which was skipped")
+
+
+class _Headers:
+    """Also the file that `tarfile` reads from."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+        self._last_read = b""
+        self.skipped_damage = False
+        # Opened for writing, it reads nothing until it is asked to.
+        self._archive = tarfile.TarFile(mode="w", fileobj=cast("IO[bytes]", self), encoding="utf-8", errors="replace")
+
+    def next(self) -> tarfile.TarInfo | None:
+        while True:
+            try:
+                long_name = self._long_name()
+                if long_name.endswith("/"):  # a folder
+                    self.read(_BLOCK)
+                    continue
+                member = tarfile.TarInfo.fromtarfile(self._archive)
+                member.name = long_name or member.name
+                return member
+            except (tarfile.TarError, ValueError, IndexError, RecursionError):
+                # Archives joined by `cat` have zeros between them, and after damage a later header may be whole.
+                self.skipped_damage = self.skipped_damage or any(self._last_read)
+                if not self._find_header():
+                    return None
+
+    def read(self, size: int) -> bytes:
+        if not 0 <= size <= limits.MIB:
+            raise DamagedError("the archive has a damaged header")
+        self._last_read = self._stream.peek(size)
+        self._stream.skip(size)
+        return self._last_read
+
+    def _long_name(self) -> str:
+        """In a must-gather every member has GNU's extra header, and `tarfile` takes long over each."""
+        header = self._stream.peek(_BLOCK)
+        if not header.startswith(b"././@LongLink\0") or header[156:157] != tarfile.GNUTYPE_LONGNAME:
+            return ""
+        size = int(self.read(_BLOCK)[124:135], 8)
+        return self.read(size + -size % _BLOCK).partition(b"\0")[0].decode(errors="replace")
+
+    def tell(self) -> int:
+        return 0
+
+    def _find_header(self) -> bool:
+        """Reading to the end also has a decompressor verify its checksum."""
+        while window := self._stream.peek(_SEARCH_BYTES):
+            for start in range(0, len(window), _BLOCK):
+                if window.startswith(b"ustar", start + 257) and is_tar_header(window[start : start + _BLOCK]):
+                    self._stream.skip(start)
+                    return True
+            self._stream.skip(len(window))
+        self._stream.drain()
+        return False
 
 
 def _body(stream: Stream, size: int) -> Iterator[bytes]:
@@ -59,36 +103,4 @@ def _body(stream: Stream, size: int) -> Iterator[bytes]:
         size = 1
     yield from stream.slice(size)
     # If the padding is cut short the member is whole all the same, and the missing header tells of the cut.
-    padding = len(stream.peek(-size % _BLOCK))
-    if padding:
-        stream.read(padding)
-
-
-def _find_header(stream: Stream) -> bool:
-    """Move to the next header. Reading to the end also has a decompressor verify its checksum."""
-    while window := stream.peek(128 * _BLOCK):
-        magic = (match.start() - 257 for match in re.finditer(b"ustar", window))
-        start = next((at for at in magic if at % _BLOCK == 0 and is_tar_header(window[at : at + _BLOCK])), None)
-        if start != 0:
-            stream.read(start or len(window))
-        if start is not None:
-            return True
-    stream.drain()
-    return False
-
-
-def _size(header: bytes, overrides: dict[bytes, bytes]) -> int:
-    try:
-        return abs(int(overrides[b"size"]) if b"size" in overrides else _number(header[124:136]))
-    except ValueError:
-        raise DamagedError("the archive has a damaged header") from None
-
-
-def _name(header: bytes) -> bytes:
-    name = header[:100].partition(b"\0")[0]
-    prefix = header[345:500].partition(b"\0")[0] if header[257:263] == b"ustar\0" else b""
-    return prefix + b"/" + name if prefix else name
-
-
-def _number(field: bytes) -> int:
-    return int.from_bytes(field[1:]) if field[0] == 0x80 else int(field.partition(b"\0")[0].strip() or b"0", 8)
+    stream.skip(len(stream.peek(-size % _BLOCK)))

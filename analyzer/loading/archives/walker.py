@@ -1,19 +1,18 @@
 """The files inside an input, through folders, archives and compression. Nothing is extracted."""
 
 import os
-import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from analyzer.loading import limits
 from analyzer.loading.archives.streams import Budget, DamagedError, Stream, chunks_of, decompressed
-from analyzer.loading.archives.tar import is_tar_header, tar_members
+from analyzer.loading.inputs import STDIN
 from analyzer.model.errors import KubesnapError
+from analyzer.model.log import DiskFile
 
-STDIN = "-"
-_COMPRESSED = re.compile(r"\.(?:gz|bz2|xz|zst|zstd)$")
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zstd")
 _ZIP_IN_MEMORY = 64 * limits.MIB
 
 
@@ -25,7 +24,7 @@ class Place(NamedTuple):
 
     def child(self, name: str) -> "Place":
         name = name.replace("\\", "/").removeprefix("./").lstrip("/")
-        path = _COMPRESSED.sub("", name)
+        path = name.rpartition(".")[0] if name.endswith(_COMPRESSED) else name
         return Place(f"{self.path}/{path}" if self.path else path, f"{self.label}/{name}")
 
 
@@ -33,7 +32,8 @@ class Visitor(Protocol):
     def notice(self, path: str) -> None:
         """Learn that a file exists. A folder's names come before any of its files."""
 
-    def wants(self, path: str) -> bool: ...
+    def wants(self, place: Place, on_disk: DiskFile | None) -> bool:
+        """Whether to open the file now. One that is `on_disk` can be read later instead."""
 
     def read(self, place: Place, stream: Stream) -> None: ...
 
@@ -46,11 +46,11 @@ class Visitor(Protocol):
 class Walker:
     """Shows a visitor the files of one input."""
 
-    def __init__(self, name: str, label: str, visitor: Visitor, on_read: Callable[[int], None]) -> None:
+    def __init__(self, name: str, label: str, visitor: Visitor, budget: Budget) -> None:
         self._name = name
         self._visitor = visitor
         self._top = Place("", label)
-        self._budget = Budget(self._top.label, on_read)
+        self._budget = budget
 
     def walk(self) -> None:
         if self._name == STDIN:
@@ -67,12 +67,12 @@ class Walker:
         for place, _ in files:
             self._visitor.notice(place.path)
         for place, location in files:
-            if self._visitor.wants(place.path):
+            if self._visitor.wants(place, _on_disk(location)):
                 self._file(place, location)
 
     def _list(self, top: str, top_place: Place) -> Iterator[tuple[Place, str]]:
         inside = Path(top).resolve()
-        folders = [(top, top_place)]
+        folders = [(str(inside), top_place)]
         while folders:
             folder, place = folders.pop()
             try:
@@ -105,7 +105,12 @@ class Walker:
                 from analyzer.loading.archives.zip import zip_members
 
                 with open(location, "rb") as buffered:  # noqa: PTH123
-                    self._archive(place, zip_members(buffered, self._budget, self._budget.read), 1)
+                    self._archive(
+                        place,
+                        zip_members(buffered, self._budget, self._budget.read),
+                        1,
+                        zip_file=os.path.realpath(location),
+                    )
             else:
                 self._open(place, stream, 0)
 
@@ -119,7 +124,9 @@ class Walker:
             raise self._budget.refusal(f"archives nested in archives ({limits.ARCHIVE_DEPTH})")
         if _is_zip(stream):
             self._streamed_zip(place, stream, depth + 1)
-        elif is_tar_header(head := stream.peek(512)) or head[257:263] == b"ustar\0":
+        elif _is_tar(stream):
+            from analyzer.loading.archives.tar import tar_members
+
             self._archive(place, tar_members(stream), depth + 1)
         else:
             self._visitor.read(place, stream)
@@ -138,7 +145,9 @@ class Walker:
                 self._visitor.unreadable(place, str(damage))
             self._archive(place, zip_members(copy, self._budget, lambda size: None), depth)
 
-    def _archive(self, place: Place, members: Iterator[tuple[str, Stream | None]], depth: int) -> None:
+    def _archive(
+        self, place: Place, members: Iterator[tuple[str, Stream | None]], depth: int, zip_file: str = ""
+    ) -> None:
         try:
             for name, stream in members:
                 self._budget.member()
@@ -146,7 +155,7 @@ class Walker:
                 self._visitor.notice(child.path)
                 if stream is None:
                     self._visitor.link(child)
-                elif self._visitor.wants(child.path):
+                elif self._visitor.wants(child, _on_disk(zip_file, name) if zip_file else None):
                     self._open(child, stream, depth)
         except DamagedError as damage:
             self._visitor.unreadable(place, f"{damage}; what could be read of it is used")
@@ -154,3 +163,18 @@ class Walker:
 
 def _is_zip(stream: Stream) -> bool:
     return stream.peek(4) in (b"PK\x03\x04", b"PK\x05\x06")
+
+
+def _is_tar(stream: Stream) -> bool:
+    head = stream.peek(512)
+    if head[257:263] == b"ustar\0":
+        return True
+    if b"\0" not in head:  # as in most files, which are then spared the import and the checksum
+        return False
+    from analyzer.loading.archives.tar import is_tar_header
+
+    return is_tar_header(head)
+
+
+def _on_disk(path: str, zip_member: str = "") -> DiskFile | None:
+    return None if (zip_member or path).endswith(_COMPRESSED) else DiskFile(path, zip_member)

@@ -5,16 +5,15 @@ import re
 import stat
 import struct
 import zipfile
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import IO
 
-from analyzer.loading.archives.streams import CHUNK, Budget, DamagedError, Stream, chunks_of
+from analyzer.loading.archives.streams import Budget, DamagedError, Stream, chunks_of
 
-_LOCAL_HEADER = struct.Struct("<4s2xHH8xI4xHH")
+_LOCAL_HEADER_BYTES = 30
 _LEAST_HEADERS = 76
-_SIGNATURE = b"PK\x03\x04"
-_SIZE_FOLLOWS, _UTF8_NAME = 0x08, 0x800
+_UTF8_NAME = 0x800
 # What zipfile raises for damage, a password or a compression method that it lacks.
 _FAILURES = (zipfile.BadZipFile, RuntimeError, ValueError, OverflowError, struct.error, lzma.LZMAError)
 
@@ -46,7 +45,7 @@ def zip_members(file: IO[bytes], budget: Budget, on_read: Callable[[int], None])
 
 def _is_misnamed(file: IO[bytes], info: zipfile.ZipInfo) -> bool:
     """A name that is damaged in the index would make its member pass for one that is not wanted."""
-    file.seek(max(0, min(info.header_offset, 2**62)) + _LOCAL_HEADER.size)
+    file.seek(max(0, min(info.header_offset, 2**62)) + _LOCAL_HEADER_BYTES)
     name = info.orig_filename.encode("utf-8" if info.flag_bits & _UTF8_NAME else "cp437", errors="replace")
     return file.read(len(name)) != name
 
@@ -70,33 +69,20 @@ def _unpack(archive: zipfile.ZipFile, info: zipfile.ZipInfo, budget: Budget) -> 
 
 
 def _salvage(stream: Stream, budget: Budget) -> Iterator[tuple[str, Stream]]:
-    """Walk the members' own headers from the front."""
-    while stream.peek(4) == _SIGNATURE:
-        _, flags, method, size, name_size, extra_size = _LOCAL_HEADER.unpack(b"".join(stream.slice(30)))
-        name = b"".join(stream.slice(name_size + extra_size))[:name_size].decode(errors="replace")
-        if method == zipfile.ZIP_DEFLATED:
-            body = Stream(_inflate(stream, budget))
-        elif method == zipfile.ZIP_STORED and (name.endswith("/") or not flags & _SIZE_FOLLOWS):
-            body = Stream(stream.slice(size))
-        else:
-            return
-        if not name.endswith("/"):
-            yield name, body
-        body.drain()
-        if (descriptor := stream.peek(28).find(_SIGNATURE)) > 0:
-            stream.read(descriptor)
+    """The members that can be read from the front, by their own headers."""
+    from stream_unzip import UnzipError, stream_unzip
 
-
-def _inflate(stream: Stream, budget: Budget) -> Iterator[bytes]:
-    inflater = zlib.decompressobj(-zlib.MAX_WBITS)
-    while not inflater.eof:
-        packed = stream.peek(CHUNK // 16)
+    def unpacked(chunks: Iterable[bytes]) -> Iterator[bytes]:
         try:
-            data = inflater.decompress(packed, CHUNK)
-        except zlib.error as error:
-            raise DamagedError(f"the data is damaged ({error})") from None
-        if not packed and not data:
-            raise DamagedError("the archive is cut short")
-        stream.read(len(packed) - len(inflater.unused_data if inflater.eof else inflater.unconsumed_tail))
-        budget.unpacked(len(data))
-        yield data
+            for chunk in chunks:
+                budget.unpacked(len(chunk))
+                yield chunk
+        except UnzipError:
+            raise DamagedError("the archive is cut short or damaged") from None
+
+    with suppress(UnzipError):  # the caller reports the archive as damaged
+        for name, _, chunks in stream_unzip(stream):
+            body = Stream(unpacked(chunks))
+            if not name.endswith(b"/"):
+                yield name.decode(errors="replace"), body
+            body.drain()

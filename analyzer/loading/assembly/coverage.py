@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from analyzer.loading.bundles.collector import FileGroup
-from analyzer.loading.bundles.layouts import CLUSTER_INFO, TROUBLESHOOT, Layout
+from analyzer.loading.bundles.file_group import FileGroup
+from analyzer.loading.bundles.layouts import CLUSTER_INFO, TROUBLESHOOT
 from analyzer.loading.bundles.paths import kind_of_path
 from analyzer.loading.decoding.contents import ANY, Contents, Gap
 from analyzer.model.base import Namespace
@@ -22,61 +22,74 @@ _NEEDS_OBJECTS = ("Node", "Pod")
 """No cluster is without these, so an empty list of them shows nothing."""
 
 
-def judge(
-    snapshot: Snapshot, sources: Sequence[tuple[FileGroup, Sequence[Gap]]], assume_complete: Collection[str]
-) -> dict[str, Coverage]:
-    """One source that is complete makes a kind complete, unless the objects say otherwise."""
-    views = [_View(source, gaps, "Pod" in assume_complete) for source, gaps in sources]
-    known = set(snapshot.index(Namespace)).union(*(view.all_namespaces() for view in views))
-    evidence = _evidence(snapshot, views)
-    coverage = {}
-    for kind, about in KINDS.items():
-        holders = [view for view in views if view.holds(kind)]
-        doubts = [list(view.doubts(kind)) for view in holders]
-        reasons = [] if not all(doubts) else [reason for each in doubts for reason in each]
-        reasons += evidence.get(kind, ())
-        failed = {gap.namespace for view in views for gap in view.gaps if gap.kind == kind}
-        if kind in assume_complete:
-            extent, reasons = Extent.COMPLETE, []
-        elif not holders or (kind in _NEEDS_OBJECTS and not snapshot.objects.get(kind)):
-            extent = Extent.ABSENT
-            reasons = [gap.reason for view in views for gap in view.gaps if gap.kind == kind]
+class Judge:
+    """One group of files that is complete makes a kind complete, unless the objects say otherwise."""
+
+    def __init__(self, snapshot: Snapshot, groups: Sequence[tuple[FileGroup, Sequence[Gap]]]) -> None:
+        """Each group comes with what its collector's error files say."""
+        self._snapshot = snapshot
+        self._views = [_View(group, failures) for group, failures in groups if group.known_layout]
+        # `nodes.yaml pods.yaml` on the command line is one dump, as it is in a folder.
+        loose = [file for group, _ in groups if not group.known_layout for file in group.files]
+        self._views.append(_View(FileGroup("", files=loose), ()))
+        self._namespaces = set(snapshot.index(Namespace)).union(*(view.all_namespaces for view in self._views))
+        self._evidence = _evidence(snapshot, self._views)
+
+    def coverage(self, has_all_pods: bool = False) -> dict[str, Coverage]:
+        return {kind: self._of_kind(kind, has_all_pods) for kind in KINDS}
+
+    def _of_kind(self, kind: str, has_all_pods: bool) -> Coverage:
+        holders = [view for view in self._views if view.holds(kind)]
+        gaps = [gap for view in self._views for gap in view.gaps if gap.kind == kind]
+        if not holders or (kind in _NEEDS_OBJECTS and not self._snapshot.objects.get(kind)):
+            extent, reasons = Extent.ABSENT, [gap.reason for gap in gaps]
         else:
+            doubts = [list(view.doubts(kind, has_all_pods)) for view in holders]
+            reasons = [reason for each in doubts for reason in each] if all(doubts) else []
+            reasons += self._evidence.get(kind, ())
             extent = Extent.PARTIAL if reasons else Extent.COMPLETE
-        collected = known if extent is Extent.COMPLETE else set().union(*(v.collected(kind) for v in holders))
-        namespaces = {
-            name: Collected.YES if name in collected else Collected.FAILED if failed & {name, ANY} else Collected.NO
-            for name in (sorted((known | failed) - {ANY}) if about.namespaced else ())
-        }
-        coverage[kind] = Coverage(extent, tuple(dict.fromkeys(reasons)), namespaces)
-    return coverage
+        namespaces = {}
+        if KINDS[kind].namespaced:
+            collected = self._namespaces
+            if extent is not Extent.COMPLETE:
+                collected = set().union(*(view.collected(kind) for view in holders))
+            namespaces = self._namespace_states(collected, failed={gap.namespace for gap in gaps})
+        return Coverage(extent, tuple(dict.fromkeys(reasons)), namespaces)
 
-
-def layout_of(source: FileGroup) -> Layout | None:
-    return source.layout or (CLUSTER_INFO if any(file.is_cluster_info for file in source.files) else None)
+    def _namespace_states(self, collected: set[str], failed: set[str]) -> dict[str, Collected]:
+        states = {}
+        for name in sorted((self._namespaces | failed) - {ANY}):
+            if name in collected:
+                states[name] = Collected.YES
+            elif name in failed or ANY in failed:
+                states[name] = Collected.FAILED
+            else:
+                states[name] = Collected.NO
+        return states
 
 
 class _View:
-    """What one source has of each kind."""
+    """What one group has of each kind."""
 
-    def __init__(self, source: FileGroup, failures: Iterable[Gap], has_all_pods: bool) -> None:
-        self._source = source
-        self._has_all_pods = has_all_pods
+    def __init__(self, group: FileGroup, failures: Iterable[Gap]) -> None:
+        self._group = group
         self.gaps = list(failures)
         self.listed: dict[str, set[str]] = defaultdict(set)
         self._seen: dict[str, set[str]] = defaultdict(set)
-        for kind, namespace in source.namespaces_listed:
+        for kind, namespace in group.namespaces_listed:
             self.listed[kind].add(namespace)
-        for file in source.files:
+        for file in group.files:
             pairs = {
                 (obj.kind, obj.namespace or ("default" if KINDS[obj.kind].namespaced else ANY)) for obj in file.objects
             }
+            namespaces_by_kind = self._seen if file.path in group.sampled else self.listed
             for kind, namespace in pairs:
-                (self._seen if file.path in source.sampled else self.listed)[kind].add(namespace)
+                namespaces_by_kind[kind].add(namespace)
             for kind in _listed_kinds(file):
                 self._seen[kind].add(ANY)
             self.gaps += file.gaps
 
+    @cached_property
     def all_namespaces(self) -> set[str]:
         return set().union(*self.listed.values(), *self._seen.values()) - {ANY}
 
@@ -86,45 +99,49 @@ class _View:
     def collected(self, kind: str) -> set[str]:
         lost = {gap.namespace for gap in self.gaps if gap.kind in (kind, ANY)}
         listed = self.listed.get(kind, set())
-        if self._source.layout is None:  # a dump asks for all of its kinds in the same namespaces
+        if self._group.layout is None:  # a dump asks for all of its kinds in the same namespaces
             listed = listed | self.listed.get("Pod", set())
         return set() if ANY in lost else listed - lost
 
-    def doubts(self, kind: str) -> Iterator[str]:
-        """Why this source may lack objects of the kind."""
+    def doubts(self, kind: str, has_all_pods: bool) -> Iterator[str]:
+        """Why this group may lack objects of the kind."""
         for reason, places in _by_reason(gap for gap in self.gaps if gap.kind in (kind, ANY)).items():
             yield f"{reason} in {listing(sorted(places))}" if ANY not in places else reason
-        layout = self._source.layout
+        layout = self._group.layout
         if not KINDS[kind].namespaced or kind == "PodMetrics":
             return
         if layout and layout.partial:
             yield layout.partial
         if layout and layout.lists_every_namespace:
-            named = {o.name for file in self._source.files for o in file.objects if isinstance(o, Namespace)}
             failed = {gap.namespace for gap in self.gaps if gap.kind in (kind, ANY)}
-            if missing := (named | self.all_namespaces()) - self.listed.get(kind, set()) - failed:
+            if missing := (self._named_namespaces | self.all_namespaces) - self.listed.get(kind, set()) - failed:
                 yield f"not collected from {listing(sorted(missing))}"
         # These are told from the pods, and hold for every kind that the same command collected.
-        yield from () if self._has_all_pods else self._namespace_doubts
+        if not has_all_pods:
+            yield from self._namespace_doubts
+
+    @cached_property
+    def _named_namespaces(self) -> set[str]:
+        return {obj.name for file in self._group.files for obj in file.objects if isinstance(obj, Namespace)}
 
     @cached_property
     def _namespace_doubts(self) -> list[str]:
         return list(self._only_some_namespaces())
 
     def _only_some_namespaces(self) -> Iterator[str]:
-        source, pods = self._source, self.listed.get("Pod", set())
-        lists = [each for file in source.files for each in file.lists]
-        if source.layout is TROUBLESHOOT:
+        group, pods = self._group, self.listed.get("Pod", set())
+        lists = [each for file in group.files for each in file.lists]
+        if group.layout is TROUBLESHOOT:
             kinds = {kind for kind, _ in lists}
             # Asked for every namespace, the collector writes a typed list of them, if it writes such lists at all.
             if self.holds("Namespace") and "PodList" in kinds and not kinds & {"NamespaceList", "List"}:
                 yield "the collector was limited to some namespaces"
-        elif layout_of(source) is CLUSTER_INFO:
+        elif group.known_layout is CLUSTER_INFO:
             # Every cluster has the namespace kube-public, with no pods in it.
             sizes = [size for kind, size in lists if kind == "PodList"]
-            if "kube-public" not in pods and (source.layout or len(sizes) < 3 or all(sizes)):
+            if "kube-public" not in pods and (group.layout or len(sizes) < 3 or all(sizes)):
                 yield "the dump seems to have been taken without --all-namespaces"
-        elif {obj.namespace for file in source.files for obj in file.objects if obj.kind == "Pod"} == {_SYSTEM}:
+        elif {obj.namespace for file in group.files for obj in file.objects if obj.kind == "Pod"} == {_SYSTEM}:
             yield f"every pod is in {_SYSTEM}, as if only that namespace was asked for"
         if pods and _SYSTEM not in pods:
             yield f"no pod of {_SYSTEM} is there, so not every namespace was collected"
@@ -134,7 +151,7 @@ def _listed_kinds(file: Contents) -> Iterator[str]:
     """An empty list shows that a kind was asked for, if the list or its file is named after the kind."""
     for list_kind, size in file.lists:
         kind = list_kind.removesuffix("List") or kind_of_path(file.path or file.label)
-        if not size and kind in KINDS and not file.gaps and not file.skipped:
+        if not size and kind in KINDS and not file.gaps and not file.holds_other_kinds:
             yield str(kind)
 
 

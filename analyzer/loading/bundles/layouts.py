@@ -1,7 +1,7 @@
-"""What each collector writes. A layout is a declaration; the rules that all share are in `sources.py`.
+"""What each collector writes. A layout is a declaration; the rules that all share are in `collector.py`.
 
 Patterns are regular expressions over the path below a bundle's root. In them `{kind}` is the name of a
-kind that is read, `{ns}` a namespace, and `*` any text without a slash.
+typed kind, `{other}` any resource's name, `{ns}` a namespace, and `*` any text without a slash.
 """
 
 import re
@@ -18,7 +18,9 @@ class Layout:
     markers: tuple[str, ...]
     """Any one shows the layout, and the folder that holds it is the root. `a + b` needs both."""
     objects: tuple[str, ...]
-    """The only files that objects are read from."""
+    """The only files that typed objects are read from."""
+    others: tuple[str, ...] = ()
+    """The files of every other kind."""
     partial: str = ""
     """Why it never holds every namespace, if it does not."""
     lists_every_namespace: bool = False
@@ -33,16 +35,27 @@ class Layout:
     undo: Callable[[bytes], bytes] | None = None
 
     def is_side_file(self, path: str) -> bool:
-        return any(pattern(p).fullmatch(path) for p in (self.time_file, self.version_file, self.error_files) if p)
+        return _first_match((self.time_file, self.version_file, self.error_files), path) is not None
+
+    def match_others(self, path: str) -> re.Match[str] | None:
+        return _first_match(self.others, path)
 
     def match_objects(self, path: str) -> re.Match[str] | None:
-        return next(filter(None, (pattern(each).fullmatch(path) for each in self.objects)), None)
+        return _first_match(self.objects, path)
+
+
+def _first_match(patterns: tuple[str, ...], path: str) -> re.Match[str] | None:
+    for declared in patterns:
+        if declared and (match := pattern(declared).fullmatch(path)):
+            return match
+    return None
 
 
 @cache
 def pattern(declared: str) -> re.Pattern[str]:
     expanded = re.sub(r"(?<!\.)\*", "[^/]*", declared)
-    return re.compile(expanded.replace("{kind}", KIND_WORD).replace("{ns}", "(?P<ns>[^/]+)"))
+    expanded = re.sub(r"\{([a-z]{2,})\}", r"(?P<\1>[^/]+?)", expanded)
+    return re.compile(expanded.replace("(?P<kind>[^/]+?)", KIND_WORD))
 
 
 _NULL_FIELD = re.compile(
@@ -64,6 +77,7 @@ CLUSTER_INFO = Layout(
     name="kubectl cluster-info dump",
     markers=(r"nodes\.(json|yaml)$ + */replication-controllers\.",),
     objects=(r"{kind}\.(json|yaml)", r"{ns}/{kind}\.(json|yaml)"),
+    others=(r"{ns}/{other}\.(json|yaml)",),
     lists_every_namespace=True,
 )
 TROUBLESHOOT = Layout(
@@ -73,6 +87,11 @@ TROUBLESHOOT = Layout(
         r"cluster-resources/{kind}\.json",
         r"cluster-resources/{kind}/{ns}\.json",
         r"(?=node-metrics/){kind}/*\.json",
+    ),
+    others=(
+        r"cluster-resources/custom-resources/(?!*-errors\.json)(*/)?*\.(json|yaml)",
+        r"cluster-resources/(?!groups\.|resources\.|*-errors\.|*-info\.){other}\.json",
+        r"cluster-resources/(?!auth-cani-list/|image-pull-secrets/){other}/{ns}\.json",
     ),
     lists_every_namespace=True,
     version_file=r"cluster-info/cluster_version\.json",
@@ -86,6 +105,7 @@ LAYOUTS = (
         name="crust-gather",
         markers=(r"collected\.timestamp$", r"apis\.json$ + cluster/"),
         objects=(r"cluster/*/{kind}/*\.yaml", r"namespaces/{ns}/*/{kind}/*\.yaml"),
+        others=(r"cluster/*/{other}/*\.yaml", r"namespaces/{ns}/*/{other}/*\.yaml"),
         time_file=r"collected\.timestamp",
         version_file=r"version\.yaml",
     ),
@@ -98,6 +118,11 @@ LAYOUTS = (
             r"conditional/namespaces/{ns}/{kind}/(*/)?*\.json",
             r"(?=events/){kind}/{ns}\.json",
         ),
+        others=(
+            r"config/(?!configmaps/|pod/|node/)(*/){0,3}*\.json",
+            r"cluster-scoped-resources/*/{other}(/*)?\.json",
+            r"namespaces/{ns}/*/{other}(/*)?\.json",
+        ),
         partial="Insights keeps only a sample, mostly of what is unhealthy in the platform",
         samples=r"config/(pod|pdbs)/.*|conditional/.*",
     ),
@@ -105,6 +130,7 @@ LAYOUTS = (
         name="support-bundle-kit",
         markers=(r"yamls/(cluster|namespaced/*)/(*/)?v\d*/",),
         objects=(r"yamls/cluster/(*/){1,2}{kind}\.yaml", r"yamls/namespaced/{ns}/(*/){1,2}{kind}\.yaml"),
+        others=(r"yamls/cluster/(*/){1,2}{other}\.yaml", r"yamls/namespaced/{ns}/(*/){1,2}{other}\.yaml"),
         partial="support-bundle-kit collects only a few namespaces",
         time_file=r"metadata\.yaml",
         time_key="bundlecreatedat",
@@ -116,6 +142,7 @@ LAYOUTS = (
         name="Velero backup",
         markers=(r"metadata/version$ + resources/",),
         objects=(r"resources/{kind}([.]*)?/(cluster|namespaces/{ns})/*\.json",),
+        others=(r"resources/{other}/(cluster|namespaces/{ns})/*\.json",),
         partial="a backup holds what its spec selects, and no terminating pods",
         time_file=r"velero-backup\.json",
         time_key="startTimestamp",
@@ -133,6 +160,11 @@ LAYOUTS = (
             r"namespaces/{ns}/(?!pods/)*/{kind}(/*)?\.yaml",
             r"cluster-scoped-resources/*/{kind}(/*)?\.yaml",
             r"(?=namespaces/([^/]+)/\1\.yaml){kind}/.*",
+        ),
+        others=(
+            r"namespaces/{ns}/(?!pods/)*/{other}(/*)?\.yaml",
+            r"cluster-scoped-resources/*/{other}(/*)?\.yaml",
+            r"web_hooks/{other}\.yaml",
         ),
         partial="must-gather and oc adm inspect collect only some namespaces",
         samples=r"namespaces/*/(?!pods/)*/*/*\.yaml",
@@ -161,6 +193,7 @@ LAYOUTS = (
         name="eck-diagnostics",
         markers=(r"manifest\.json$ + nodes\.json$ + version\.json$", r"manifest\.json$ + nodes\.json$ + */pods\.json$"),
         objects=(r"{kind}\.json", r"{ns}/{kind}\.json"),
+        others=(r"{ns}/{other}\.json",),
         partial="eck-diagnostics collects only the namespaces that it was given",
         time_file=r"manifest\.json",
         time_key="collectionDate",
@@ -172,6 +205,7 @@ LAYOUTS = (
         name="Sonobuoy",
         markers=("resources/cluster/ + resources/ns/",),
         objects=(r"resources/cluster/(*_)?{kind}\.json", r"resources/ns/{ns}/(*_)?{kind}\.json"),
+        others=(r"resources/cluster/{other}\.json", r"resources/ns/{ns}/{other}\.json"),
         version_file=r"serverversion\.json",
     ),
 )

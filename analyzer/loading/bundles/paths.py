@@ -2,6 +2,7 @@
 
 import re
 
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.kinds import KINDS
 
 _WORDS = {
@@ -21,21 +22,37 @@ KIND_WORD = "(?P<kind>(?i:" + "|".join(sorted(map(re.escape, _WORDS), key=len, r
 """A pattern for the name of a kind that is read."""
 
 DATA_FILE = re.compile(r"\.(?:ya?ml|jsonl?|ndjson)$", re.IGNORECASE)
-_OF_ANOTHER_TIME_OR_HIDDEN = re.compile(r"(?:^|/)(?:insights-data/|__MACOSX/|\.[^/.]|nodes/[^/]*\.zip$)")
-_LOG_OR_SECRET = re.compile(
-    r"(?:^|/)(?:(?:audit_|host_service_|pod|container)?logs?|secrets?|image-pull-secrets)/"
-    r"|(?:^|[/._-])logs?(?:\.(?:txt|\d[\w.-]*))?$|(?:^|/|_v1_)(?:secrets?|kubesnap)\.(?:ya?ml|json)$"
+_OTHER_WORDS = {
+    **{word: kind.kind for kind in BUILT_IN_KINDS.values() for word in (kind.plural, kind.kind.lower())},
+    "crds": "CustomResourceDefinition",
+    "svc": "Service",
+}
+_OF_ANOTHER_TIME_OR_HIDDEN = re.compile(r"/(?:insights-data/|__MACOSX/|\.[^/.]|nodes/[^/]*\.zip$)")
+_NOT_OBJECTS = re.compile(
+    r"(?:^|/)(?:(?:audit_|host_service_|pod|container)?logs?|image-pull-secrets)/"
+    r"|(?:^|[/._-])logs?(?:\.(?:txt|\d[\w.-]*))?$|(?:^|/)kubesnap\.(?:ya?ml|json)$"
     r"|\.(?:patch|html?|png|jpe?g|svg|pdf|pem|crt|key|db|pcap)$",
     re.IGNORECASE,
 )
+_SECRETS = re.compile(r"(?:^|/)secrets?/|(?:^|/|_v1_)secrets?\.(?:ya?ml|json)$", re.IGNORECASE)
 
 
-def is_never_read(path: str) -> bool:
-    """Logs, Secrets, hidden files, and archives from other times or about hosts."""
-    if _OF_ANOTHER_TIME_OR_HIDDEN.search(path):
+def is_of_another_time_or_hidden(path: str) -> bool:
+    return _OF_ANOTHER_TIME_OR_HIDDEN.search(f"/{path}") is not None
+
+
+def holds_no_objects(path: str) -> bool:
+    """Logs, keys, pictures, hidden files, and archives from other times or about hosts."""
+    if is_of_another_time_or_hidden(path):
         return True
     # A namespace can be called `logs`, and so can the folder that a dump was put in.
-    return _LOG_OR_SECRET.search(path) is not None and not is_named_as_dump(path)
+    if is_named_as_dump(path):
+        return False
+    return _NOT_OBJECTS.search(path) is not None or (is_about_secrets(path) and not DATA_FILE.search(path))
+
+
+def is_about_secrets(path: str) -> bool:
+    return _SECRETS.search(path) is not None and not is_named_as_dump(path)
 
 
 def is_named_as_dump(path: str) -> bool:
@@ -55,3 +72,8 @@ def kind_of_path(path: str) -> str | None:
         kind = kind_of_word(folders[-1].partition(".")[0])
         return None if kind == "Namespace" else kind
     return kind
+
+
+def other_kind_of_word(word: str) -> str | None:
+    """A kind that no analysis reads, however a collector spells it: `resource-quota`, `core_v1_services`."""
+    return _OTHER_WORDS.get(word.lower().partition(".")[0].rpartition("_")[2].replace("-", ""))

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import msgspec
 
-from analyzer.loading.bundles.collector import FileGroup
+from analyzer.loading.bundles.file_group import FileGroup
 from analyzer.loading.bundles.layouts import pattern
 from analyzer.loading.bundles.paths import kind_of_word
 from analyzer.loading.decoding.contents import ANY, Gap
@@ -24,13 +24,13 @@ _NAMESPACE = re.compile(r'namespaces?[ /]"?([a-z0-9-]+)')
 _FAILED = "the collector failed to list them"
 
 
-def capture_time(source: FileGroup) -> tuple[datetime, str] | None:
+def capture_time(group: FileGroup) -> tuple[datetime, str] | None:
     """The end of the collection, and the file that tells it."""
-    if source.layout is None:
+    if group.layout is None:
         return None
-    key = f"""{source.layout.time_key}["']?: *["']?""" if source.layout.time_key else ""
+    key = f"""{group.layout.time_key}["']?: *["']?""" if group.layout.time_key else ""
     times = []
-    for path, _, text in _files(source, source.layout.time_file):
+    for path, _, text in _files(group, group.layout.time_file):
         for day, clock, zone in re.findall(key + _TIME, text):
             try:
                 times.append((in_utc(datetime.fromisoformat(f"{day}T{clock}{zone.replace('UTC', 'Z')}")), path))
@@ -39,17 +39,17 @@ def capture_time(source: FileGroup) -> tuple[datetime, str] | None:
     return max(times, default=None)
 
 
-def server_version(source: FileGroup) -> str | None:
-    for _, _, text in _files(source, source.layout.version_file if source.layout else ""):
+def server_version(group: FileGroup) -> str | None:
+    for _, _, text in _files(group, group.layout.version_file if group.layout else ""):
         server = _SERVER.search(text)
         if match := _VERSION.search(text, server.start() if server else 0):
             return match[1]
     return None
 
 
-def failures(source: FileGroup) -> Iterator[tuple[Gap, Problem]]:
+def failures(group: FileGroup) -> Iterator[tuple[Gap, Problem]]:
     """What the collector's error files say of the kinds that are read."""
-    for path, label, text in _files(source, source.layout.error_files if source.layout else ""):
+    for path, label, text in _files(group, group.layout.error_files if group.layout else ""):
         named = kind_of_word(re.sub(r".*/|-(errors|info)\.json$", "", path))
         entries = _json_errors(text) if path.endswith(".json") else _logged_errors(text)
         for namespace, message in entries:
@@ -60,8 +60,8 @@ def failures(source: FileGroup) -> Iterator[tuple[Gap, Problem]]:
                 yield Gap(kind, namespace, _FAILED), Problem(severity=Severity.WARNING, file=label, message=told)
 
 
-def _files(source: FileGroup, declared: str) -> Iterator[tuple[str, str, str]]:
-    for path, (label, data) in sorted(source.side_files.items()):
+def _files(group: FileGroup, declared: str) -> Iterator[tuple[str, str, str]]:
+    for path, (label, data) in sorted(group.side_files.items()):
         if declared and pattern(declared).fullmatch(path):
             yield path, label, data.decode(errors="replace")
 

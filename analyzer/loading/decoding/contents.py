@@ -1,35 +1,16 @@
-"""What the loader is asked to keep, and what it found in one file."""
+"""What was found in one file."""
 
-from analyzer.loading.kinds.common import AnyMetadata, ApiObject
-from analyzer.loading.kinds.registry import is_read
+from typing import NamedTuple
+
+from msgspec import structs
+
 from analyzer.model.base import Object, Value
-from analyzer.model.errors import Problem
-from analyzer.model.selector import Selector
+from analyzer.model.errors import Problem, Severity
+from analyzer.model.log import LogFile, LogKey
+from analyzer.model.record import Record
 
 ANY = ""
 """In a gap: every kind, or every namespace."""
-
-
-class Keep(Value, frozen=True):
-    """The objects to keep whole, for `describe` and `get`."""
-
-    kinds: frozenset[str] = frozenset()
-    namespace: str | None = None
-    prefixes: tuple[str, ...] = ("",)
-    selector: Selector = Selector()
-
-    def wants(self, kind: str, metadata: AnyMetadata) -> bool:
-        return (
-            kind in self.kinds
-            and (kind == "Node" or self.namespace in (None, metadata.namespace or "default") or not metadata.name)
-            and metadata.name.startswith(self.prefixes)
-            and self.selector.matches(metadata.labels)
-        )
-
-    def is_routine(self, decoded: ApiObject) -> bool:
-        """Whether the decoded fields are all that is needed of the object."""
-        kind = type(decoded).__name__
-        return is_read(kind, decoded.api_version) and not self.wants(kind, decoded.metadata)
 
 
 class Gap(Value, frozen=True):
@@ -40,13 +21,31 @@ class Gap(Value, frozen=True):
     reason: str
 
 
+class ListSummary(NamedTuple):
+    kind: str
+    size: int
+    """Of its typed objects."""
+
+
 class Contents(Value, frozen=True):
     path: str
     label: str
     objects: tuple[Object, ...] = ()
+    records: tuple[Record, ...] = ()
+    logs: tuple[tuple[LogKey, LogFile], ...] = ()
     problems: tuple[Problem, ...] = ()
     gaps: tuple[Gap, ...] = ()
-    lists: tuple[tuple[str, int], ...] = ()
-    """The kind of each list, and its number of items."""
+    lists: tuple[ListSummary, ...] = ()
     skipped: tuple[tuple[str, int], ...] = ()
+    """What was counted and not kept, such as a kubeconfig."""
     is_cluster_info: bool = False
+
+    @property
+    def holds_other_kinds(self) -> bool:
+        return bool(self.records or self.skipped)
+
+    def with_damage_as_warnings(self, kind: str | None) -> "Contents":
+        """For a file of a kind that no gate depends on: what it lost is of that kind alone."""
+        problems = tuple(structs.replace(problem, severity=Severity.WARNING) for problem in self.problems)
+        gaps = tuple(Gap(kind, gap.namespace, gap.reason) for gap in self.gaps) if kind else ()
+        return structs.replace(self, problems=problems, gaps=gaps)

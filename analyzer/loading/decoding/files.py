@@ -1,125 +1,178 @@
 """Read one file, and judge what it turned out to be."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-
-from msgspec import structs
+from collections.abc import Callable
+from functools import partial
 
 from analyzer.loading import limits
 from analyzer.loading.archives.streams import Stream
 from analyzer.loading.archives.walker import Place
-from analyzer.loading.decoding.contents import ANY, Contents, Gap, Keep
+from analyzer.loading.decoding.contents import ANY, Contents, Gap
 from analyzer.loading.decoding.decoder import Decoder
+from analyzer.loading.decoding.fast_path import Decoded, Prepared, Undecoded, prepare, prepare_file
 from analyzer.loading.decoding.problem_log import ProblemLog
+from analyzer.loading.decoding.repeats import RepeatLimit
 from analyzer.loading.decoding.workers import Workers
 from analyzer.loading.kinds.common import Context, Pool
-from analyzer.loading.parsing.pieces import Chunk, GiveUpError, ListEnd, ListStart, Loss, Piece, Remark, Run
-from analyzer.loading.parsing.split import split
-from analyzer.loading.parsing.text import Text
+from analyzer.loading.parsing.pieces import Chunk, GiveUpError, ListEnd, ListStart, Loss, Remark, Run
+from analyzer.loading.parsing.scan import FileEnd, Form, Undo, scan
+from analyzer.model.base import Value
 from analyzer.model.errors import Severity
-from analyzer.model.kinds import find_kind
+from analyzer.model.kinds import KINDS, find_kind
+from analyzer.model.log import LogFile, LogKey
+from analyzer.store.blocks import Blocks
+from analyzer.store.log_files import LogWriter
+from analyzer.store.log_frames import Frame
 
-ASK_FOR = "kubectl get nodes,pods,hpa,events -A -o yaml > dump.yaml"
-
-_SNIFF = 128 * 1024
-_KUBERNETES = re.compile(
-    rb'"(?:apiVersion|metadata|nodeName|Items)" ?:|^[ -]*(?:kind|metadata|items):|^Error from server', re.MULTILINE
-)
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
-_TABLE = re.compile(rb"^(?:(?:NAMESPACE|NAME|LAST SEEN) {2,}[A-Z]|Name: {2,}\S)", re.MULTILINE)
+_SMALL_FILE_BYTES = limits.MIB // 4
 _IS_A_TABLE = "this is kubectl's table or describe text, which does not hold the objects"
-_OTHER_ARCHIVES = {b"7z\xbc\xaf": "7z", b"Rar!": "RAR", b"\x04\x22\x4d\x18": "LZ4"}
+_NOTHING_BECAUSE = {Form.EMPTY: "the file is empty", Form.TABLE: _IS_A_TABLE}
 _FAILURE = re.compile(r"Error from server|error: |The connection to the server|Unable to connect to the server")
 _REFUSED = re.compile(
     r'(?:cannot list resource "|\(get )(\w+)(" in API group "metrics|\.metrics)?(?:.* in the namespace "([^"]+)")?'
 )
 
 
+class FileRequest(Value, frozen=True, kw_only=True):
+    place: Place
+    kind: str | None
+    """What its path says that it holds."""
+    expected: bool
+    """Whether it is a fault if it holds no objects."""
+    undo: Undo | None = None
+
+
+OnContents = Callable[[Contents | None], None]
+"""Is given None for a file that is not about Kubernetes, and was not expected to be."""
+
+
 class FileReader:
-    """Reads the files of one load."""
+    """Reads the files of one input."""
 
-    def __init__(self, keep: Keep, workers: Workers) -> None:
-        self._keep = keep
-        self._workers = workers
-        self._pool = Pool()
+    def __init__(
+        self, workers: Workers, pool: Pool, blocks: Blocks, repeats: RepeatLimit, log_tails_only: bool
+    ) -> None:
+        self.workers = workers
+        self.pool = pool
+        self.blocks = blocks
+        self.repeats = repeats
+        self.log_tails_only = log_tails_only
 
-    def read(
-        self, place: Place, stream: Stream, kind: str | None, expected: bool, undo: Callable[[bytes], bytes] | None
-    ) -> Contents | None:
-        """None for a file that is not about Kubernetes and was not `expected` to be.
-
-        `kind` is what its path says it holds, and `undo` takes back its collector's edits.
-        """
-        log, archive, text = ProblemLog(place.label), _OTHER_ARCHIVES.get(stream.peek(4)), Text(stream)
-        decoder, head = Decoder(Context(self._pool, place.label), log, kind, self._keep), text.peek(_SNIFF)
-        if archive:
-            log.lose(None, f"this is a {archive} archive, which is not read: unpack it, and give the folder")
-        elif expected or _KUBERNETES.search(head):
-            is_binary = len(_CONTROL.findall(head, 0, 1024)) > 32
-            self._decode(() if is_binary else _edited(split(text), undo) if undo else split(text), decoder, log)
-            found = decoder.objects or decoder.skipped or (decoder.lists and not log.strays)
-            if not found and head.strip() != b"null":
-                _explain_nothing(log, head, text.damage)
-        elif _TABLE.search(head, 0, 1024):
-            log.warn(None, f"{_IS_A_TABLE}; skipped")
-        else:
-            return None
-        if text.not_utf8 and decoder.objects and not text.had_logs:
-            log.warn(None, "is not valid UTF-8; the odd bytes are read as Windows-1252")
-        lists = [kind for kind, _ in decoder.lists]
-        is_cluster_info = text.had_logs or lists[:2] == ["NodeList", "EventList"]
-        if is_cluster_info and lists.count("EventList") > lists.count("PodList") and not log.errors:
-            log.lose(text.line - 1, "the dump is cut short: it ends before the pods of its last namespace")
-        return Contents(
-            place.path,
-            place.label,
-            tuple(decoder.objects),
-            tuple(log.problems),
-            _narrowed(log.gaps, kind, decoder),
-            tuple(decoder.lists),
-            tuple(decoder.skipped.items()),
-            is_cluster_info,
-        )
-
-    def _decode(self, pieces: Iterable[Piece], decoder: Decoder, log: ProblemLog) -> None:
-        try:
-            for piece, json in self._workers.with_json(_bounded(pieces)):
-                match piece:
-                    case Run():
-                        decoder.read_run(piece, json)
-                    case Chunk():
-                        decoder.read(piece)
-                    case ListStart():
-                        decoder.start_list(piece)
-                    case ListEnd():
-                        decoder.end_list(piece)
-                    case Loss():
-                        log.lose(piece.line, piece.cause)
-                    case Remark():
-                        _note_failure(piece, log)
-            decoder.end_list(ListEnd())
-        except GiveUpError as error:
-            log.lose(None, str(error))
-        log.sum_up_strays()
-
-
-def _bounded(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """Scraps pack into almost nothing, and each costs as much to read as an object."""
-    scraps, previous = 0, None
-    for piece in pieces:
-        if isinstance(piece, Chunk):
-            scraps += len(piece.text) < limits.SCRAP_BYTES
-        elif isinstance(piece, ListEnd):
-            scraps += isinstance(previous, ListStart) and not piece.kind
-        if scraps > limits.SCRAPS:
-            yield Loss(None, f"more than the limit of {limits.SCRAPS:,} entries are too short to be objects")
+    def read(self, request: FileRequest, stream: Stream, then: OnContents) -> None:
+        """`then` is called at the latest when the workers are waited for."""
+        file = _File(self, request, then)
+        if self.workers.are_in_use and (data := _whole_if_small(stream)) is not None:
+            self.workers.run(partial(prepare_file, data, request.expected, request.undo), len(data), file.take_all)
             return
-        yield (previous := piece)
+        for piece in scan(stream, request.expected, request.undo, file.add_to_log):
+            size = len(piece.text) if isinstance(piece, Run | Chunk) else 0
+            self.workers.run(partial(prepare, piece), size, file.take)
+            if file.is_finished:
+                break
 
 
-def _edited(pieces: Iterable[Piece], edit: Callable[[bytes], bytes]) -> Iterator[Piece]:
-    for piece in pieces:
-        yield structs.replace(piece, text=edit(piece.text)) if isinstance(piece, Run | Chunk) else piece
+def _whole_if_small(stream: Stream) -> bytes | None:
+    """A tree of small files costs most in cutting each into pieces, so a worker gets such a file uncut."""
+    data = stream.peek(_SMALL_FILE_BYTES)
+    may_hold_logs = b"====" in data or b"=\0" in data
+    return None if len(data) == _SMALL_FILE_BYTES or stream.is_damaged or may_hold_logs else data
+
+
+class _File:
+    def __init__(self, reader: FileReader, request: FileRequest, then: OnContents) -> None:
+        self._reader = reader
+        self._request = request
+        self._then = then
+        self._log = ProblemLog(request.place.label)
+        self._decoder = Decoder(Context(reader.pool, request.place.label), self._log, request.kind, reader.blocks)
+        self._logs: list[tuple[LogKey, LogFile]] = []
+        self._open_log: tuple[Frame, LogWriter] | None = None
+        self.is_finished = False
+
+    def take_all(self, pieces: list[Prepared]) -> None:
+        for piece in pieces:
+            self.take(piece)
+
+    def take(self, piece: Prepared) -> None:
+        if self.is_finished:
+            return
+        decoder = self._decoder
+        objects_before, records_before = len(decoder.objects), len(decoder.records)
+        try:
+            self._decode(piece)
+        except GiveUpError as error:
+            self._log.give_up(None, str(error))
+            piece = FileEnd(Form.OTHER, was_read=True)
+        self._reader.repeats.count(decoder.objects[objects_before:])
+        self._reader.repeats.count(decoder.records[records_before:])
+        if isinstance(piece, FileEnd):
+            self.is_finished = True
+            self._then(self._contents(piece))
+
+    def add_to_log(self, frame: Frame, data: bytes) -> None:
+        if self._open_log is None or self._open_log[0] is not frame:
+            self._close_log()
+            self._open_log = (
+                frame,
+                LogWriter(self._reader.blocks, self._request.place.label, self._reader.log_tails_only),
+            )
+        self._open_log[1].write(data)
+
+    def _close_log(self) -> None:
+        if self._open_log:
+            frame, writer = self._open_log
+            self._logs.append((LogKey(frame.namespace, frame.pod, frame.container), writer.finish()))
+
+    def _decode(self, piece: Prepared) -> None:
+        match piece:
+            case Decoded():
+                self._decoder.add(piece)
+            case Undecoded():
+                for chunk, json in piece.items:
+                    self._decoder.read(chunk, json)
+            case ListStart():
+                self._decoder.start_list(piece)
+            case ListEnd():
+                self._decoder.end_list(piece)
+            case Loss(ends_file=True):
+                self._log.give_up(piece.line, piece.cause)
+            case Loss():
+                self._log.lose(piece.line, piece.cause)
+            case Remark():
+                _note_failure(piece, self._log)
+            case FileEnd():
+                self._decoder.end_list(ListEnd())
+
+    def _contents(self, end: FileEnd) -> Contents | None:
+        log, decoder, kind = self._log, self._decoder, self._request.kind
+        if not end.was_read and end.form is not Form.TABLE:
+            return None
+        log.sum_up_strays()
+        self._close_log()
+        found = decoder.objects or decoder.records or decoder.skipped or (decoder.lists and not log.strays)
+        if not end.was_read:
+            log.warn(None, f"{_IS_A_TABLE}; skipped")
+        elif not found and end.form is not Form.NULL:
+            _explain_nothing(log, end)
+        lists = [each.kind for each in decoder.lists]
+        is_cluster_info = end.had_logs or lists[:2] == ["NodeList", "EventList"]
+        if is_cluster_info and lists.count("EventList") > lists.count("PodList") and not log.errors:
+            log.lose(end.last_line, "the dump is cut short: it ends before the pods of its last namespace")
+        contents = Contents(
+            path=self._request.place.path,
+            label=self._request.place.label,
+            objects=tuple(decoder.objects),
+            records=tuple(decoder.records),
+            logs=tuple(self._logs),
+            problems=tuple(log.problems),
+            gaps=_narrowed(log.gaps, kind, decoder),
+            lists=tuple(decoder.lists),
+            skipped=tuple(decoder.skipped.items()),
+            is_cluster_info=is_cluster_info,
+        )
+        if log.problems and kind and kind not in KINDS and not decoder.objects:
+            return contents.with_damage_as_warnings(kind)
+        return contents
 
 
 def _narrowed(gaps: list[Gap], kind: str | None, decoder: Decoder) -> tuple[Gap, ...]:
@@ -135,19 +188,18 @@ def _note_failure(remark: Remark, log: ProblemLog) -> None:
         return
     log.warn(remark.line, f"kubectl reported: {remark.text[:300]}")
     if refused := _REFUSED.search(remark.text):
-        if kind := find_kind(f"{refused[1].removesuffix('s')}metrics" if refused[2] else refused[1]):
-            log.gaps.append(Gap(kind.kind, refused[3] or ANY, "kubectl failed to list them"))
+        resource, is_metrics, namespace = refused.groups()
+        if kind := find_kind(f"{resource.removesuffix('s')}metrics" if is_metrics else resource):
+            log.gaps.append(Gap(kind.kind, namespace or ANY, "kubectl failed to list them"))
     elif "Error from server (NotFound)" not in remark.text and "have a resource type" not in remark.text:
         log.gaps.append(Gap(ANY, ANY, "kubectl failed while it wrote the dump"))
 
 
-def _explain_nothing(log: ProblemLog, head: bytes, damage: str | None) -> None:
+def _explain_nothing(log: ProblemLog, end: FileEnd) -> None:
     """One clear message for a file that gave no object, unless there is a better one already."""
-    is_specific = any(error.object or re.search("limit|cut short", error.message) for error in log.errors)
-    if log.errors and (is_specific or damage or _KUBERNETES.search(head)):
+    if any(problem.object for problem in log.problems):
+        return
+    if log.errors and (log.gave_up or end.damage or end.form is Form.KUBERNETES):
         return
     log.problems = [problem for problem in log.problems if problem.severity is not Severity.ERROR]
-    if not head.strip():
-        log.lose(None, "the file is empty")
-    else:
-        log.lose(None, _IS_A_TABLE if _TABLE.search(head) else "the file holds no Kubernetes objects")
+    log.lose(None, end.damage or _NOTHING_BECAUSE.get(end.form, "the file holds no Kubernetes objects"))

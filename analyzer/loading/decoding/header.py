@@ -1,11 +1,12 @@
 """What an object is: by its own word, else its list's, else its path's, else by its shape."""
 
 import re
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Raw
 
-from analyzer.loading.kinds.registry import DECODE_ERRORS
+from analyzer.loading.parsing.to_json import DECODE_ERRORS, Json
 from analyzer.model.base import ApiValue
 from analyzer.model.kinds import KINDS
 
@@ -55,21 +56,48 @@ class Header(ApiValue, frozen=True):
     def name(self, kind: str) -> tuple[str, str]:
         """The namespace and name, as far as they can be read."""
         metadata = _keys(self.metadata)
-        namespace, name = (bytes(metadata.get(key, b"")).decode(errors="replace") for key in ("namespace", "name"))
-        namespace, name = (text.strip('"')[:253] if text.startswith('"') else "" for text in (namespace, name))
-        return (namespace or "default") if kind in KINDS and KINDS[kind].namespaced else "", name
+        namespace, name = _text(metadata.get("namespace")), _text(metadata.get("name"))
+        if kind in KINDS:
+            namespace = (namespace or "default") if KINDS[kind].namespaced else ""
+        return namespace, name
 
 
-def misspelling(kind: str, api_version: str, shape: str | None) -> tuple[str, str] | None:
-    """The field and the fault, where an object is not of another kind but has a damaged header."""
+_HEADER = msgspec.json.Decoder(Header)
+
+
+def read_header(json: Json | None) -> Header | None:
+    try:
+        return _HEADER.decode(json) if json else None
+    except DECODE_ERRORS:
+        return None
+
+
+def _text(json: Raw | None) -> str:
+    written = bytes(json or b"").decode(errors="replace")
+    return written.strip('"')[:253] if written.startswith('"') else ""
+
+
+class Misspelling(NamedTuple):
+    kind: str
+    """That was probably meant."""
+    field: str
+    message: str
+
+
+def misspelling(kind: str, api_version: str, header: Header) -> Misspelling | None:
+    """Tell an object with a damaged header from one of another kind."""
     group = api_version.rpartition("/")[0]
     # A custom resource's group must have a dot.
     if kind in KINDS and ("." not in group or not _VERSION.fullmatch(api_version)):
-        return "apiVersion", f'"{api_version[:50]}" has no {kind} (expected {KINDS[kind].api_version})'
+        message = f'"{api_version[:50]}" has no {kind} (expected {KINDS[kind].api_version})'
+        return Misspelling(header.kind_by_shape() or kind, "apiVersion", message)
     known = _CORE_KINDS if api_version == "v1" else _GROUP_KINDS.get(group)
-    if known and kind.removesuffix("List") not in (*known, "") and (shape or api_version != "v1"):
-        return "kind", f'"{kind[:50]}" is not a kind of {api_version}' + (f" (did you mean {shape}?)" if shape else "")
-    return None
+    if known is None or kind.removesuffix("List") in (*known, ""):
+        return None
+    message = f'"{kind[:50]}" is not a kind of {api_version}'
+    if shape := header.kind_by_shape():
+        return Misspelling(shape, "kind", f"{message} (did you mean {shape}?)")
+    return None if api_version == "v1" else Misspelling(kind, "kind", message)
 
 
 def _keys(json: Raw) -> dict[str, Raw]:

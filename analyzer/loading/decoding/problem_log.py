@@ -7,8 +7,10 @@ from analyzer.loading import limits
 from analyzer.loading.decoding.contents import ANY, Gap
 from analyzer.loading.parsing.pieces import Chunk, GiveUpError
 from analyzer.model.base import Ref
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.errors import Problem, Severity
 from analyzer.model.kinds import KINDS
+from analyzer.store.records import Syntax
 
 Fault = tuple[Sequence[str | int], str]
 """The path of a field, and what is wrong with it."""
@@ -23,6 +25,7 @@ class ProblemLog:
         self._file = file
         self.problems: list[Problem] = []
         self.gaps: list[Gap] = []
+        self.gave_up = False
         self.strays = 0
         """Entries that are no Kubernetes objects at all."""
 
@@ -37,6 +40,10 @@ class ProblemLog:
         """Text that may have held objects of any kind."""
         self.problems.append(Problem(severity=Severity.ERROR, file=self._file, line=line, message=cause))
         self.gaps.append(Gap(ANY, ANY, UNREADABLE))
+
+    def give_up(self, line: int | None, cause: str) -> None:
+        self.gave_up = True
+        self.lose(line, cause)
 
     def stray(self, line: int, cause: str) -> None:
         self.strays += 1
@@ -57,8 +64,15 @@ class ProblemLog:
             self._add(Severity.ERROR, line, ref, (), cause)
             # What follows a syntax error may have been another object, of another namespace.
             self.gaps.append(Gap(ref.kind, ANY, "objects were dropped as unreadable"))
+        elif _is_one_object(chunk.text) and _is_surely_another_kind(ref.kind, chunk.text):
+            self.left_out(line, ref, cause)
         else:
             self.lose(line, cause)
+
+    def left_out(self, line: int, ref: Ref, cause: str) -> None:
+        """An object of a kind that no gate depends on."""
+        self._add(Severity.WARNING, line, ref, (), f"{cause}; it is left out")
+        self.gaps.append(Gap(ref.kind, ref.namespace, "objects were dropped as invalid"))
 
     def invalid(self, chunk: Chunk, ref: Ref, faults: Sequence[Fault]) -> None:
         self._locate(Severity.ERROR, chunk, ref, faults)
@@ -88,15 +102,39 @@ def field_name(path: Sequence[str | int]) -> str:
 def _line_of(chunk: Chunk, path: Sequence[str | int]) -> int:
     from analyzer.loading.parsing.exact_yaml import line_of
 
-    return chunk.line + line_of(chunk.text, (0, *path) if chunk.is_item else path)
+    return chunk.line + line_of(chunk.text, (0, *path) if chunk.syntax is Syntax.YAML_ITEM else path)
 
 
 def _guess_ref(text: bytes) -> Ref | None:
-    """Name an object that does not parse, by the least indented of each key."""
+    """Name an object that does not parse."""
+    kind, namespace, name = (next(iter(_outermost(key, text)), "") for key in (b"kind", b"namespace", b"name"))
+    return Ref(kind, namespace, name) if kind else None
 
-    def find(key: bytes) -> str:
-        found = re.findall(rb'(^[ -]*|[{,] ?)"?' + key + rb'"?: *["\']?([\w.:-]{1,253})', text, re.MULTILINE)
-        return str(min(found, key=lambda each: len(each[0]))[1].decode()) if found else ""
 
-    kind = find(b"kind")
-    return Ref(kind, find(b"namespace"), find(b"name")) if kind else None
+def _is_one_object(text: bytes) -> bool:
+    """Damage can join an object to the next, which may be of any kind."""
+    return all(len(_outermost(key, text)) <= 1 for key in (b"kind", b"apiVersion", b"metadata"))
+
+
+def _is_surely_another_kind(kind: str, text: bytes) -> bool:
+    """Not a pod whose own kind was damaged, nor the kind of its owner."""
+    version = next(iter(_outermost(b"apiVersion", text)), "")
+    group = version.rpartition("/")[0]
+    return kind in BUILT_IN_KINDS or ("." in group and not kind.endswith("List") and _is_top_level(b"kind", text))
+
+
+def _is_top_level(key: bytes, text: bytes) -> bool:
+    depths = [min((depth for depth, _ in _values(each, text)), default=0) for each in (key, b"metadata")]
+    return depths[0] <= depths[1]
+
+
+def _outermost(key: bytes, text: bytes) -> list[str]:
+    """The values of a key, wherever it is indented the least."""
+    found = _values(key, text)
+    least = min((depth for depth, _ in found), default=0)
+    return [value for depth, value in found if depth == least]
+
+
+def _values(key: bytes, text: bytes) -> list[tuple[int, str]]:
+    found = re.findall(rb'(^[ -]*|[{,] ?)"?%b"?: *["\']?([\w./:-]{0,253})' % key, text, re.MULTILINE)
+    return [(len(indent), value.decode()) for indent, value in found]

@@ -1,97 +1,114 @@
 """Run the fast path on other cores, once an input has shown itself large enough to pay for them."""
 
+import os
 import signal
-import sys
+import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
-
-import msgspec
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from analyzer.loading import limits
-from analyzer.loading.decoding.contents import Keep
-from analyzer.loading.kinds.registry import DECODE_ERRORS, MANY
-from analyzer.loading.parsing import fast_yaml
-from analyzer.loading.parsing.pieces import Piece, Run
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor
 
+_T = TypeVar("_T")
 START_AFTER = 64 * limits.MIB
-_BATCH = 16
+_BATCH_BYTES = limits.MIB
+_MOST_JOBS_IN_BATCH = 500
+_BATCHES_AHEAD_PER_WORKER = 3
+
+
+class _Job(NamedTuple):
+    work: Callable[[], Any]
+    then: Callable[[Any], None]
 
 
 class Workers:
-    def __init__(self, count: int, keep: Keep) -> None:
+    def __init__(self, count: int) -> None:
         self._count = count
-        self._keep = keep
-        self._seen = 0
+        self._expected_bytes = self._seen_bytes = self._batch_bytes = 0
+        self._batch: list[_Job] = []
+        self._ahead: deque[tuple[list[_Job], Future[list[Any]] | None]] = deque()
         self._executor: ProcessPoolExecutor | None = None
+
+    @property
+    def are_in_use(self) -> bool:
+        return self._count > 1 and max(self._expected_bytes, self._seen_bytes) >= START_AFTER
+
+    def expect(self, size: int) -> None:
+        """Knowing that much is to come, they start at once."""
+        self._expected_bytes += size
+
+    def run(self, work: Callable[[], _T], size: int, then: Callable[[_T], None]) -> None:
+        """Call `then(work())`, perhaps later but always in order. `work` reads `size` bytes, and must pickle."""
+        self._seen_bytes += size
+        if not (self.are_in_use or self._batch or self._ahead):
+            then(work())
+            return
+        self._batch.append(_Job(work, then))
+        self._batch_bytes += size
+        if self._batch_bytes >= _BATCH_BYTES or len(self._batch) >= _MOST_JOBS_IN_BATCH:
+            self._send_batch()
+            if len(self._ahead) > _BATCHES_AHEAD_PER_WORKER * self._count:
+                self._finish_oldest()
+
+    def wait(self) -> None:
+        """Until every `then` has been called."""
+        if self._batch:
+            self._send_batch()
+        while self._ahead:
+            self._finish_oldest()
 
     def close(self) -> None:
         if self._executor:
             self._executor.shutdown(cancel_futures=True)
 
-    def with_json(self, pieces: Iterable[Piece]) -> Iterator[tuple[Piece, bytes | None]]:
-        """The pieces in order, each run with its JSON if the fast path can read it."""
-        ahead: deque[tuple[list[Piece], Future[list[bytes | None]] | None]] = deque()
-        batch: list[Piece] = []
-        for piece in pieces:
-            if isinstance(piece, Run):
-                self._seen += len(piece.text)
-            if not (batch or ahead) and (self._count < 2 or self._seen < START_AFTER):
-                yield piece, fast_yaml.run_to_json(piece) if isinstance(piece, Run) else None
-                continue
-            batch.append(piece)
-            if len(batch) == _BATCH:
-                ahead.append((batch, self._submit(batch)))
-                batch = []
-                if len(ahead) > 2 * self._count:
-                    yield from self._finish(*ahead.popleft())
-        while ahead:
-            yield from self._finish(*ahead.popleft())
-        yield from self._finish(batch, None)
+    def _send_batch(self) -> None:
+        self._ahead.append((self._batch, self._submit([job.work for job in self._batch])))
+        self._batch, self._batch_bytes = [], 0
 
-    def _submit(self, batch: list[Piece]) -> "Future[list[bytes | None]] | None":
+    def _submit(self, works: list[Callable[[], Any]]) -> "Future[list[Any]] | None":
         import multiprocessing
-        from concurrent.futures import ProcessPoolExecutor
+        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-        runs = [piece for piece in batch if isinstance(piece, Run)]
-        if not runs or self._count < 2:
+        if self._count < 2:
             return None
         try:
             if self._executor is None:
-                method = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-                self._executor = ProcessPoolExecutor(self._count, method, initializer=_leave_signals_to_parent)
-            return self._executor.submit(_convert, runs, self._keep)
-        except (OSError, RuntimeError, ImportError):  # a sandbox without processes: go on alone
+                # Forking is unsafe in a caller that has threads, and copies all that was loaded before.
+                context = multiprocessing.get_context("spawn")
+                self._executor = ProcessPoolExecutor(self._count, context, initializer=_start_worker)
+            return self._executor.submit(_call_all, works)
+        except (OSError, ImportError, NotImplementedError, BrokenExecutor):  # a sandbox without processes
             self._count = 1
             return None
 
-    def _finish(
-        self, batch: list[Piece], future: "Future[list[bytes | None]] | None"
-    ) -> Iterator[tuple[Piece, bytes | None]]:
-        done = iter(future.result()) if future and future.exception() is None else None
-        for piece in batch:
-            if isinstance(piece, Run):
-                yield piece, next(done) if done else fast_yaml.run_to_json(piece)
-            else:
-                yield piece, None
+    def _finish_oldest(self) -> None:
+        from concurrent.futures import BrokenExecutor
+
+        jobs, future = self._ahead.popleft()
+        if future is None or isinstance(future.exception(), BrokenExecutor):  # a worker was killed: go on alone
+            results = [job.work() for job in jobs]
+        else:
+            results = future.result()
+        for job, result in zip(jobs, results, strict=True):
+            job.then(result)
 
 
-def _leave_signals_to_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+def _call_all(works: list[Callable[[], Any]]) -> list[Any]:
+    return [work() for work in works]
 
 
-def _convert(runs: list[Run], keep: Keep) -> list[bytes | None]:
-    return [_slimmed(json, keep) if json else None for json in map(fast_yaml.run_to_json, runs)]
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
-def _slimmed(json: bytes, keep: Keep) -> bytes:
-    """Only the fields that are read, an eighth of the bytes, unless an object is wanted whole."""
-    try:
-        objects = MANY.decode(json)
-    except DECODE_ERRORS:
-        return json
-    return msgspec.json.encode(objects) if all(map(keep.is_routine, objects)) else json
+def _end_with_parent() -> None:
+    import multiprocessing
+
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)

@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypedDict, TypeVar
 
 from msgspec import Meta, field, msgpack
 
-from analyzer.model.base import ApiValue, Int, Labels, Object, Owner, Time
+from analyzer.model.base import NOT_STORED, ApiValue, Int, Labels, Object, Owner, Time
 from analyzer.model.quantity import PATTERN, Quantity, parse_quantity
 
 _T = TypeVar("_T")
@@ -55,10 +55,20 @@ class Metadata(AnyMetadata, frozen=True, kw_only=True):
     name: Name
 
 
-Identity = tuple[
-    str, str, str, str, Labels, Owner | None, datetime | None, datetime | None, str, int, bytes | None
-]  # fmt: skip
-"""The fields of `Object`, in order."""
+class ObjectFields(TypedDict):
+    """The fields of `Object`."""
+
+    namespace: str
+    name: str
+    uid: str
+    resource_version: str
+    labels: Labels
+    owner: Owner | None
+    created: datetime | None
+    deleted: datetime | None
+    file: str
+    line: int
+    location: int
 
 
 class Pool:
@@ -84,27 +94,27 @@ class Context:
         self.pool = pool
         self.file = file
         self.line = 0
-        self.whole: bytes | None = None
+        self.location = NOT_STORED
         self.warnings: list[tuple[tuple[str | int, ...], str]] = []
 
     def warn(self, path: tuple[str | int, ...], message: str) -> None:
         self.warnings.append((path, message))
 
-    def identity(self, metadata: AnyMetadata, namespaced: bool = True) -> Identity:
+    def object_fields(self, metadata: AnyMetadata, namespaced: bool = True) -> ObjectFields:
         labels, owner = self.pool.get(_labels_and_owner, metadata.labels, metadata.owner_references)
-        return (
-            sys.intern(metadata.namespace) if namespaced else "",
-            metadata.name,
-            metadata.uid,
-            metadata.resource_version,
-            labels,
-            owner,
-            metadata.creation_timestamp,
-            metadata.deletion_timestamp,
-            self.file,
-            self.line,
-            self.whole,
-        )
+        return {
+            "namespace": sys.intern(metadata.namespace) if namespaced else "",
+            "name": metadata.name,
+            "uid": metadata.uid,
+            "resource_version": metadata.resource_version,
+            "labels": labels,
+            "owner": owner,
+            "created": metadata.creation_timestamp,
+            "deleted": metadata.deletion_timestamp,
+            "file": self.file,
+            "line": self.line,
+            "location": self.location,
+        }
 
 
 def _labels_and_owner(labels: Labels, owners: tuple[Owner, ...]) -> tuple[Labels, Owner | None]:

@@ -43,7 +43,7 @@ class Event(ApiObject, frozen=True, kw_only=True):
             name = f"{self.reason.lower()}.{digest:08x}"
             metadata = structs.replace(metadata, name=name, namespace=metadata.namespace or self.namespace)
         return model.Event(
-            *context.identity(metadata),
+            **context.object_fields(metadata),
             subject=self.involved_object or self.regarding,
             type=self.type,
             reason=self.reason,

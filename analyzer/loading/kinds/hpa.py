@@ -152,7 +152,7 @@ class HorizontalPodAutoscaler(ApiObject, frozen=True, kw_only=True):
         behavior = spec.behavior or _annotation(context, "behavior", _camel_keys(notes.behavior), Behavior)
         conditions = status.conditions or _annotation(context, "conditions", notes.conditions, tuple[Condition, ...])
         hpa = model.Hpa(
-            *context.identity(self.metadata),
+            **context.object_fields(self.metadata),
             target_kind=spec.scale_target_ref.kind,
             target_name=spec.scale_target_ref.name,
             max_replicas=spec.max_replicas,

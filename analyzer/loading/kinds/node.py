@@ -27,7 +27,7 @@ class Node(ApiObject, frozen=True, kw_only=True):
     def to_model(self, context: Context) -> model.Node:
         status = self.status
         node = model.Node(
-            *context.identity(self.metadata, namespaced=False),
+            **context.object_fields(self.metadata, namespaced=False),
             capacity=context.pool.get(quantities, status.capacity),
             recorded_allocatable=context.pool.get(quantities, status.allocatable),
             unschedulable=self.spec.unschedulable,
@@ -56,9 +56,14 @@ class Lease(ApiObject, frozen=True, kw_only=True):
 
     def to_model(self, context: Context) -> model.Lease:
         spec = self.spec
-        return model.Lease(*context.identity(self.metadata), spec.holder_identity, spec.acquire_time, spec.renew_time)
+        return model.Lease(
+            **context.object_fields(self.metadata),
+            holder=spec.holder_identity,
+            acquired=spec.acquire_time,
+            renewed=spec.renew_time,
+        )
 
 
 class Namespace(ApiObject, frozen=True, kw_only=True):
     def to_model(self, context: Context) -> base.Namespace:
-        return base.Namespace(*context.identity(self.metadata, namespaced=False))
+        return base.Namespace(**context.object_fields(self.metadata, namespaced=False))

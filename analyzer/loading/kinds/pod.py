@@ -68,7 +68,7 @@ class Pod(ApiObject, frozen=True, kw_only=True):
         context.warnings += shape.faults
         gates = tuple([gate.condition_type for gate in spec.readiness_gates])
         return model.Pod(
-            *context.identity(metadata),
+            **context.object_fields(metadata),
             resources=shape.resources,
             demand=shape.demand,
             constraints=spec.to_constraints(context.pool),

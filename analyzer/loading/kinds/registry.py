@@ -1,4 +1,4 @@
-"""Every type that is read, by kind."""
+"""Every typed kind, by kind."""
 
 import operator
 from functools import cache, reduce
@@ -38,11 +38,10 @@ _ANY: Any = reduce(operator.or_, API_TYPES.values())
 
 ONE: msgspec.json.Decoder[ApiObject] = msgspec.json.Decoder(_ANY)
 MANY: msgspec.json.Decoder[list[ApiObject]] = msgspec.json.Decoder(list[_ANY])
-DECODE_ERRORS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 @cache
-def is_read(kind: str, api_version: str) -> bool:
+def is_typed(kind: str, api_version: str) -> bool:
     """Longhorn has Nodes and Volcano has Jobs too, so the group must match."""
     known = KINDS.get(kind)
     if known is None or not api_version:

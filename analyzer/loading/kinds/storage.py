@@ -29,7 +29,7 @@ class PersistentVolumeClaim(ApiObject, frozen=True, kw_only=True):
     def to_model(self, context: Context) -> model.Claim:
         spec, notes = self.spec, self.metadata.annotations
         return model.Claim(
-            *context.identity(self.metadata),
+            **context.object_fields(self.metadata),
             volume_name=spec.volume_name,
             bound=bool(spec.volume_name) and (notes.bind_completed is not None or self.status.phase == "Bound"),
             lost=self.status.phase == "Lost",
@@ -67,7 +67,7 @@ class PersistentVolume(ApiObject, frozen=True, kw_only=True):
     def to_model(self, context: Context) -> model.Volume:
         spec = self.spec
         return model.Volume(
-            *context.identity(self.metadata, namespaced=False),
+            **context.object_fields(self.metadata, namespaced=False),
             node_affinity=spec.node_affinity.required,
             storage_class=self.metadata.annotations.storage_class or spec.storage_class_name,
             access_modes=spec.access_modes,
@@ -93,7 +93,7 @@ class StorageClass(ApiObject, frozen=True, kw_only=True):
             for term in self.allowed_topologies
         )
         return model.StorageClass(
-            *context.identity(self.metadata, namespaced=False),
+            **context.object_fields(self.metadata, namespaced=False),
             waits_for_pod=self.volume_binding_mode == "WaitForFirstConsumer",
             provisions=self.provisioner not in ("", "kubernetes.io/no-provisioner"),
             topologies=NodeSelector(terms) if terms else None,

@@ -17,7 +17,9 @@ class NodeMetrics(ApiObject, frozen=True, kw_only=True):
     usage: WrittenResources = {}
 
     def to_model(self, context: Context) -> NodeUsage:
-        return NodeUsage(*context.identity(self.metadata, namespaced=False), self.timestamp, _known(self.usage))
+        return NodeUsage(
+            **context.object_fields(self.metadata, namespaced=False), measured=self.timestamp, usage=_known(self.usage)
+        )
 
 
 class ContainerMetrics(ApiValue, frozen=True):
@@ -34,7 +36,12 @@ class PodMetrics(ApiObject, frozen=True, kw_only=True):
         parts = re.findall(r"(\d{1,9}(?:\.\d+)?)(ms|[hms])", self.window)
         seconds = sum(float(number) * _SECONDS[unit] for number, unit in parts)
         containers = {container.name: _known(container.usage) for container in self.containers}
-        return PodUsage(*context.identity(self.metadata), self.timestamp, seconds, containers)
+        return PodUsage(
+            **context.object_fields(self.metadata),
+            measured=self.timestamp,
+            window_seconds=seconds,
+            containers=containers,
+        )
 
 
 def _known(written: WrittenResources) -> ResourceList:
@@ -76,8 +83,14 @@ class KubeletSummary(ApiValue, frozen=True):
 
     def to_models(self, context: Context) -> Iterator[NodeUsage | PodUsage]:
         node = self.node
-        yield NodeUsage(*context.identity(AnyMetadata(name=node.node_name), False), node.cpu.time, node.usage())
+        yield NodeUsage(
+            **context.object_fields(AnyMetadata(name=node.node_name), namespaced=False),
+            measured=node.cpu.time,
+            usage=node.usage(),
+        )
         for pod in self.pods or ():
             containers = {container.name: container.usage() for container in pod.containers or ()}
             if containers:
-                yield PodUsage(*context.identity(pod.pod_ref), pod.cpu.time or node.cpu.time, 0, containers)
+                yield PodUsage(
+                    **context.object_fields(pod.pod_ref), measured=pod.cpu.time or node.cpu.time, containers=containers
+                )

@@ -1,11 +1,9 @@
 """Controllers of pods, and disruption budgets."""
 
-from msgspec import structs
-
 from analyzer.loading.kinds.common import AnyMetadata, ApiObject, Context
 from analyzer.loading.kinds.pod_spec import PodSpec
 from analyzer.model import workload as model
-from analyzer.model.base import ApiValue, Condition, Int, Owner
+from analyzer.model.base import NOT_STORED, ApiValue, Condition, Int, Owner
 from analyzer.model.demand import Demand, PodResources, pod_demand
 from analyzer.model.pod import Pod
 from analyzer.model.selector import Selector
@@ -27,8 +25,11 @@ class PodTemplate(ApiValue, frozen=True):
             owner_references=(controller,),
         )
         sizes = PodSpec(spec.containers, spec.init_containers, spec.overhead, spec.resources)
-        pod = Pod(*context.identity(metadata), *context.pool.get(_admitted, sizes), spec.to_constraints(context.pool))
-        return structs.replace(pod, whole=None)
+        resources, demand = context.pool.get(_admitted, sizes)
+        constraints = spec.to_constraints(context.pool)
+        fields = context.object_fields(metadata)
+        fields["location"] = NOT_STORED
+        return Pod(**fields, resources=resources, demand=demand, constraints=constraints)
 
 
 def _admitted(spec: PodSpec) -> tuple[PodResources, Demand]:
@@ -104,7 +105,7 @@ class ReplicationController(ApiObject, frozen=True, kw_only=True):
 
 def _workload(source: ApiObject, spec: WorkloadSpec, status: WorkloadStatus, context: Context) -> model.Workload:
     return model.Workload(
-        *context.identity(source.metadata),
+        **context.object_fields(source.metadata),
         workload_kind=type(source).__name__,
         replicas=spec.replicas,
         status_replicas=status.current_number_scheduled if status.replicas is None else status.replicas,
@@ -137,7 +138,7 @@ class PodDisruptionBudget(ApiObject, frozen=True, kw_only=True):
         # An empty selector selects every pod in policy/v1, and none in policy/v1beta1.
         selects_none = spec.selector is None or (spec.selector.empty and self.api_version == "policy/v1beta1")
         return model.DisruptionBudget(
-            *context.identity(self.metadata),
+            **context.object_fields(self.metadata),
             selector=None if selects_none else spec.selector,
             min_available=spec.min_available,
             max_unavailable=spec.max_unavailable,

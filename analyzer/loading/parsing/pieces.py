@@ -1,8 +1,7 @@
 """What a file is cut into, before any of it is parsed."""
 
-from itertools import accumulate
-
 from analyzer.model.base import Value
+from analyzer.store.records import Syntax
 
 CUT_SHORT = "the file is cut short: its list ends without kubectl's closing `kind: List`"
 
@@ -12,35 +11,40 @@ class Chunk(Value, frozen=True):
 
     text: bytes
     line: int
-    is_json: bool = False
-    is_item: bool = False
-    """A YAML list item, with its dash."""
+    syntax: Syntax = Syntax.YAML
 
 
 class Run(Value, frozen=True):
-    """Several YAML list items in a row: parsing them together is what makes loading fast."""
+    """Several items of a list in a row: parsing them together is what makes loading fast."""
 
     text: bytes
-    indent: int
-    lines: list[int]
-    """Where each item starts, and last of all the line after them."""
-
-    @classmethod
-    def at(cls, line: int, text: bytes, indent: int) -> "Run":
-        sizes = [item.count(b"\n") + 1 for item in text[:-1].split(item_marker(indent))]
-        return cls(text, indent, list(accumulate(sizes, initial=line)))
-
-    def __len__(self) -> int:
-        return len(self.lines) - 1
+    line: int
+    syntax: Syntax
+    indent: bytes
 
     def items(self) -> list[Chunk]:
-        marker = item_marker(self.indent)
-        starts = zip(self.text[self.indent + 1 : -1].split(marker), self.lines, strict=False)
-        return [Chunk(marker[1:] + text + b"\n", line, is_item=True) for text, line in starts]
+        if self.syntax is Syntax.JSON:
+            texts = [b"{%b\n%b}" % (inside, self.indent) for inside in self._json_insides()]
+        else:
+            marker = item_marker(self.indent)
+            texts = [b"%b-%b\n" % (self.indent, rest) for rest in self.text[len(marker) - 1 : -1].split(marker)]
+        chunks, line = [], self.line
+        for text in texts:
+            chunks.append(Chunk(text, line, self.syntax))
+            line += text.count(b"\n") + int(self.syntax is Syntax.JSON)  # a comma ends its last line
+        return chunks
+
+    def _json_insides(self) -> list[bytes]:
+        return self.text[1 : -len(self.indent) - 2].split(json_separator(self.indent))
 
 
-def item_marker(indent: int) -> bytes:
-    return b"\n" + b" " * indent + b"-"
+def item_marker(indent: bytes) -> bytes:
+    return b"\n" + indent + b"-"
+
+
+def json_separator(indent: bytes) -> bytes:
+    """What stands between two objects in an indented JSON list."""
+    return b"\n%b},\n%b{" % (indent, indent)
 
 
 class ListStart(Value, frozen=True):
@@ -62,6 +66,8 @@ class Loss(Value, frozen=True):
 
     line: int | None
     cause: str
+    ends_file: bool = False
+    """Reading was given up here."""
 
 
 class Remark(Value, frozen=True):

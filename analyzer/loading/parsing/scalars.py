@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+import msgspec
+
 _JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(?P<float>(?:\.[0-9]+)?(?:[eE][+-]?[0-9]{1,2})?)")
 _OTHER_NUMBER = (
     r"[+-]?(?:0x[0-9a-fA-F]{1,16}|0o?[0-7]{1,22}|0b[01]{1,64}|[1-9][0-9]{0,3}(?:_[0-9]{3}){1,5})|\+[1-9][0-9]{0,18}"
@@ -38,3 +40,8 @@ def plain_scalar(text: str) -> Any:
     if _DECIMAL.fullmatch(text):
         return float(text)
     return Doubtful(text) if _DOUBTFUL.fullmatch(text) else text
+
+
+def encode_tree(tree: Any) -> bytes:
+    """As JSON. A doubtful scalar that nothing has settled is what YAML 1.1 makes of it."""
+    return msgspec.json.encode(tree, enc_hook=lambda doubtful: doubtful.typed)

@@ -5,11 +5,11 @@ and anything else is a remark that someone pasted along.
 """
 
 import re
-import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 
 from analyzer.loading import limits
-from analyzer.loading.archives.streams import Stream
+from analyzer.loading.archives.streams import CHUNK, DamagedError
 from analyzer.loading.parsing import split_json
 from analyzer.loading.parsing.pieces import (
     CUT_SHORT,
@@ -23,7 +23,10 @@ from analyzer.loading.parsing.pieces import (
     Run,
     item_marker,
 )
-from analyzer.loading.parsing.text import LOG_START, Text
+from analyzer.loading.parsing.split_flow import split_flow
+from analyzer.loading.parsing.text import Text
+from analyzer.store import log_frames
+from analyzer.store.records import Syntax
 
 _RUN_BYTES = 64 * 1024
 _LIST_KEYS = (b"apiVersion", b"items", b"kind", b"metadata")
@@ -36,14 +39,33 @@ _SEPARATOR = re.compile(rb"(?:---|\.\.\.)(?:[ \t]+|(?=\n))|%YAML.*|(?:```|~~~).*
 _COMMENT = re.compile(rb"[ \t]*#")
 _FLOW = re.compile(rb"\{\s*[a-z]")
 _LOST_CONTENT = re.compile(rb'\bapiVersion"?: ?"?[a-z]|"kind": ?"|\0.\0|^.{1000}')
-_BLOCK_END = re.compile(rb"\n(?:[^ \n#-]|-[^ \n])")
+_BLOCK_END = re.compile(rb"\n[^ \n#](?:(?<!-)|[^ \n])")
 _UNINDENTED = re.compile(rb"\n[^ \n#]")
 _OBJECT_KEY = re.compile(rb'^[ -]*"?(?:apiVersion|kind|metadata|items)"?:', re.MULTILINE)
+_INDENT = re.compile(rb"^[ \t]+(?=\S)", re.MULTILINE)
+_FIRST_COLUMN = re.compile(rb"\n(?=[^ \n])(?!- )(?:(?!error:|warning:)([a-z]\w*):[ \n])?")
+"""Each line that starts in the first column, but for the items of a list, with its key if it has one."""
 _SCALAR = re.compile(rb""":\s*["']?([\w./-]*)""")
 
 
 def split(text: Text) -> Iterator[Piece]:
+    if only_object := _only_object(text):
+        return iter([only_object])
     return _Splitter(text).pieces()
+
+
+def _only_object(text: Text) -> Chunk | None:
+    """A small file with one YAML object and nothing else, of which a bundle may have a million."""
+    if text.fill(_RUN_BYTES) or text.damage:
+        return None
+    data = text.peek(_RUN_BYTES)
+    body = data.removeprefix(b"---\n")
+    keys = _FIRST_COLUMN.findall(b"\n" + body)
+    if not body.startswith(b"apiVersion:") or b"" in keys or b"items" in keys or len(set(keys)) < len(keys):
+        return None
+    text.take(len(data) - len(body))
+    line = text.line
+    return Chunk(text.take(len(body)), line)
 
 
 class _Splitter:
@@ -62,7 +84,7 @@ class _Splitter:
             while self._text.skip_blank_lines():
                 yield from self._step()
         except GiveUpError as error:
-            yield Loss(self._text.line, str(error))
+            yield Loss(self._text.line, str(error), ends_file=True)
             return
         if self._text.damage is None:
             yield from self._close()
@@ -81,18 +103,18 @@ class _Splitter:
             text.take(len(separator[0]))
             self._count_stray()
         elif self._after_items and (dash := text.match(_DASH)) and not dash[1]:
-            yield from self._runs(0)
+            yield from self._runs(b"")
         elif text.match(split_json.START) and not (self._blocks and text.peek(1).isspace()):
             yield from self._close()
             yield from split_json.split_json(text)
             self._stray_lines = 0
         elif text.match(_BARE_ITEM):
             yield from self._close()
-            yield from self._list(0)
+            yield from self._list(b"")
         elif text.match(_FLOW):
             yield from self._close()
-            line = text.line
-            yield Chunk(self._block(re.compile(rb"\n(?:---|```|\{)")), line)
+            yield from split_flow(text)
+            self._stray_lines = 0
         elif text.peek(1).isspace():
             yield from self._indented()
         else:
@@ -111,7 +133,7 @@ class _Splitter:
         if key == b"items" and (start := text.match(_ITEMS)):
             self._blocks[key] = b""
             text.take(len(start[0]))
-            yield from self._list(len(start[1]))
+            yield from self._list(start[1])
         else:
             # An object keeps its line numbers for messages. The gap in a list would be all of its items.
             gap = b"" if self._in_list else b"\n" * (text.line - (self._end_line or text.line))
@@ -120,12 +142,12 @@ class _Splitter:
             if len(self._blocks) > limits.STRAY_VALUES or sum(map(len, self._blocks.values())) > limits.OBJECT_BYTES:
                 raise GiveUpError(limits.TOO_LARGE)
 
-    def _list(self, indent: int) -> Iterator[Piece]:
+    def _list(self, indent: bytes) -> Iterator[Piece]:
         self._in_list = self._after_items = True
         yield ListStart(self._scalar(b"kind"), self._scalar(b"apiVersion"))
         yield from self._runs(indent)
 
-    def _runs(self, indent: int) -> Iterator[Piece]:
+    def _runs(self, indent: bytes) -> Iterator[Piece]:
         text, marker, size = self._text, item_marker(indent), _RUN_BYTES
         while True:
             window, line = text.peek(size), text.line
@@ -134,16 +156,16 @@ class _Splitter:
                 break
             cut = window.rfind(marker, 0, -1)
             if cut > 0:
-                run = Run.at(line, window[: cut + 1], indent)
-                text.advance(cut + 1, run.lines[-1])
-                yield run
-            size = _RUN_BYTES if cut > 0 else _doubled(size)
+                yield Run(text.take(cut + 1), line, Syntax.YAML_ITEM, indent)
+                size = _RUN_BYTES
+            else:
+                size = _doubled(size)
         body = text.take(end.start() + 1 if end else len(window))
         doubt = self._doubt_about_last_item()
         if doubt:
             body = body[: body.rfind(marker) + 1]
         if body:
-            yield Run.at(line, body, indent)
+            yield Run(body, line, Syntax.YAML_ITEM, indent)
         if doubt:
             self._loss_told = True
             yield Loss(line + body.count(b"\n"), f"{doubt}; the object that starts here is left out")
@@ -180,25 +202,59 @@ class _Splitter:
 
     def _indented(self) -> Iterator[Piece]:
         """Indented lines under no key: the rest of a damaged object, or a document pasted with a margin."""
-        line, block = self._text.line, self._block(_UNINDENTED)
-        if self._blocks and not self._after_items and block.lstrip().startswith(b"apiVersion:"):
+        line, start = self._text.line, self._indented_start()
+        if self._blocks and not self._after_items and start.lstrip().startswith(b"apiVersion:"):
             yield from self._close()
+        margin = min((len(indent) for indent in _INDENT.findall(start)), default=0)
+        lines = self._without_margin(margin)
         if self._blocks or self._in_list:
-            if block.strip() and not self._loss_told:
+            if not self._loss_told:
                 yield Loss(line, "these indented lines belong to no key, and are left out")
-        elif _OBJECT_KEY.search(block):
-            flush = textwrap.dedent(block.decode()).encode()
-            if not (_KEY.match(flush) or _BARE_ITEM.match(flush)):
-                yield Loss(line, "the start of this document is missing or has lost its indentation")
-            else:
-                inner = Text(Stream(iter([flush])))
-                inner.line = line
+        elif _OBJECT_KEY.search(start):
+            inner = Text(lines, line)
+            if any(map(inner.match, (_KEY, _BARE_ITEM, _SEPARATOR, _FLOW, _COMMENT))):
                 yield from split(inner)
+                self._loss_told = inner.damage is not None
+            else:
+                yield Loss(line, "the start of this document is missing or has lost its indentation")
+        with suppress(DamagedError):  # the outer text tells of it
+            for rest in lines:
+                self._count_stray(rest.count(b"\n"))
         self._count_stray()
+
+    def _indented_start(self) -> bytes:
+        """Enough of the indented lines to tell their margin."""
+        size = 4096
+        while True:
+            window = self._text.peek(size)
+            if end := _UNINDENTED.search(window):
+                return window[: end.start() + 1]
+            if len(window) < size or size >= CHUNK:
+                return window
+            size *= 4
+
+    def _without_margin(self, margin: int) -> Iterator[bytes]:
+        """Take the lines up to the next one that is not indented."""
+        text, indented_line, size = self._text, re.compile(rb"(?m)^[ \t]{1,%d}" % max(margin, 1)), 4096
+        while True:
+            window = text.peek(size)
+            if end := _UNINDENTED.search(window):
+                yield indented_line.sub(b"", text.take(end.start() + 1))
+                return
+            if len(window) < size:
+                yield indented_line.sub(b"", text.take(size))
+                if text.damage:
+                    raise DamagedError(text.damage)
+                return
+            if whole_lines := window.rfind(b"\n", 0, -1) + 1:
+                yield indented_line.sub(b"", text.take(whole_lines))
+                size = min(4 * size, CHUNK)
+            else:
+                size = _doubled(size)
 
     def _remark(self) -> Iterator[Piece]:
         line, start = self._text.line, self._text.take_line()
-        if start.startswith(LOG_START):
+        if start.startswith(log_frames.START):
             yield from self._close()
         else:
             self._count_stray()

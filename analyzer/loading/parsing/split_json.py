@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 import msgspec
 
 from analyzer.loading import limits
-from analyzer.loading.parsing.pieces import Chunk, GiveUpError, ListEnd, ListStart, Loss, Piece
+from analyzer.loading.parsing.pieces import Chunk, GiveUpError, ListEnd, ListStart, Loss, Piece, Run, json_separator
 from analyzer.loading.parsing.text import Text
 from analyzer.model.quantity import MASK
+from analyzer.store.records import Syntax
 
 START = re.compile(rb"[ \t]*(?:\{\s*[\"}]|\[\s*[\[{\]\"]|[\[{]\s*\Z)")
 
+_RUN_BYTES = 256 * 1024
 _SKIP = msgspec.json.Decoder(msgspec.Raw)
 _KEYS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _SPACE = re.compile(rb"\s*")
@@ -76,33 +79,65 @@ def _object(text: Text) -> Iterator[Piece]:
         continued = re.search(rb'"continue"\s*:\s*"[^"]', members.get(b"metadata", (b"", b""))[1])
         yield ListEnd(_string(members, b"kind"), _string(members, b"apiVersion"), continued is not None)
     else:
-        yield Chunk(b"{" + b",".join(start + value for start, value in members.values()) + b"}", line, is_json=True)
+        yield Chunk(b"{" + b",".join(start + value for start, value in members.values()) + b"}", line, Syntax.JSON)
 
 
 def _items(text: Text) -> Iterator[Piece]:
     text.take(1)
     more = not _closes(text, b"]")
     while more:
-        space = text.peek(64)
-        indent = space[: len(space) - len(space.lstrip())].rpartition(b"\n")
+        indent = _indent_ahead(text)
         _next_byte(text)
-        line = text.line
-        try:
-            size = _value_size(text)
-        except _MalformedError:
-            size = _broken_item_size(text, indent[1] + indent[2])
-            if not size:
-                raise
-        yield Chunk(text.take(size), line, is_json=True)
+        yield _run(text, indent.removeprefix(b"\n")) or _one_item(text, indent)
         try:
             more = _separator(text, b"]")
         except _MalformedError as error:
-            size = _broken_item_size(text, indent[1] + indent[2])
+            size = _broken_item_size(text, indent)
             if not size:
                 raise
             yield Loss(text.line, f"invalid JSON: {error}")
             text.take(size)
             more = _separator(text, b"]")
+
+
+def _indent_ahead(text: Text) -> bytes:
+    """The space before the next value, from the last newline on."""
+    ahead = text.peek(64)
+    space = ahead[: len(ahead) - len(ahead.lstrip())]
+    return space[max(0, space.rfind(b"\n")) :]
+
+
+def _run(text: Text, indent: bytes) -> Run | None:
+    """In indented JSON the items can be told without parsing: each ends with a brace at their indentation."""
+    if not indent or not text.peek(len(indent) + 3).startswith((b"{\n%b " % indent, b"{\n%b\t" % indent)):
+        return None
+    text.fill(_RUN_BYTES)
+    limit = text.at + _RUN_BYTES
+    if last := _last_item_end(indent).search(text.data, text.at, limit):
+        limit = last.start()
+    end = text.data.rfind(json_separator(indent), text.at, limit)
+    if end < 0:
+        return None
+    line, items = text.line, text.take(end + len(indent) + 2 - text.at)
+    if b"*" in items and b"***" in items:
+        items = _BARE_MASK.sub(rb'\1"\2"', items)
+    return Run(items, line, Syntax.JSON, indent)
+
+
+@lru_cache(maxsize=8)
+def _last_item_end(indent: bytes) -> re.Pattern[bytes]:
+    return re.compile(rb"\n%b\}(?!,\n%b\{)" % (indent, indent))
+
+
+def _one_item(text: Text, indent: bytes) -> Chunk:
+    line = text.line
+    try:
+        size = _value_size(text)
+    except _MalformedError:
+        size = _broken_item_size(text, indent)
+        if not size:
+            raise
+    return Chunk(text.take(size), line, Syntax.JSON)
 
 
 def _value_size(text: Text) -> int:
@@ -156,7 +191,9 @@ def _broken_item_size(text: Text, indent: bytes) -> int:
         end = re.search(re.escape(indent) + rb"\}", window)
         if end:
             return end.end()
-    for candidate in _NEXT_OBJECT.finditer(window, 0, len(window) if indent else window.find(b"\n") % len(window)):
+    if not indent:  # a minified list ends with its line
+        window = window.partition(b"\n")[0]
+    for candidate in _NEXT_OBJECT.finditer(window):
         try:
             _KEYS.decode(memoryview(window)[candidate.start(1) :])
         except msgspec.DecodeError as error:

@@ -1,0 +1,83 @@
+"""The kinds that a snapshot holds, and the names that kubectl knows them by."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec import structs
+
+from analyzer.kubectl.fields import Fields
+from analyzer.model.base import Object
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS
+from analyzer.model.errors import KubesnapError, did_you_mean
+from analyzer.model.kinds import KINDS, Kind
+from analyzer.model.once import once
+from analyzer.model.record import GroupKind, Record
+from analyzer.model.snapshot import Snapshot
+
+_DEFINITIONS = BUILT_IN_KINDS["CustomResourceDefinition"]
+
+
+def built_in_kind(word: str) -> Kind | None:
+    """Kubernetes' own kinds come before any custom one of the same name, so no snapshot is needed to tell them."""
+    return next((kind for kind in (*KINDS.values(), *BUILT_IN_KINDS.values()) if kind.is_called(word)), None)
+
+
+def resolve_kind(snapshot: Snapshot, word: str) -> Kind:
+    """A name that two custom kinds share means the one whose group sorts first."""
+    built_in = built_in_kind(word)
+    if built_in and (not built_in.group.endswith("openshift.io") or snapshot.of_kind(built_in)):
+        return built_in
+    custom = custom_kinds(snapshot)
+    if found := next((kind for kind in custom if kind.is_called(word)), built_in):
+        return found
+    hint = did_you_mean(word, [kind.plural for kind in (*KINDS.values(), *BUILT_IN_KINDS.values(), *custom)])
+    raise KubesnapError(
+        f'the snapshot has no resource type "{word}"{hint}. If the cluster has it, collect it with: '
+        f"kubectl get {word} -A -o yaml"
+    )
+
+
+def kind_of(obj: Object) -> GroupKind:
+    if isinstance(obj, Record):
+        return obj.group_kind
+    return GroupKind(KINDS[obj.kind].group, obj.kind)
+
+
+@once
+def custom_kinds(snapshot: Snapshot) -> list[Kind]:
+    """Those that have objects or a definition in the snapshot."""
+    kinds = {GroupKind(kind.group, kind.kind): kind for kind in _defined(snapshot)}
+    for group_kind, index in snapshot.records.items():
+        built_in = BUILT_IN_KINDS.get(group_kind.kind)
+        if group_kind not in kinds and not (built_in and built_in.group == group_kind.group):
+            kinds[group_kind] = _guessed(index)
+    return [kinds[group_kind] for group_kind in sorted(kinds)]
+
+
+@once
+def definitions(snapshot: Snapshot) -> Mapping[GroupKind, Fields]:
+    """The spec of each CustomResourceDefinition."""
+    specs = (Fields.of(snapshot, each)["spec"] for each in snapshot.of_kind(_DEFINITIONS).values())
+    return {GroupKind(str(spec["group"]), str(spec["names"]["kind"])): spec for spec in specs if spec["names"]["kind"]}
+
+
+def _defined(snapshot: Snapshot) -> Iterator[Kind]:
+    for (group, kind), spec in definitions(snapshot).items():
+        names, versions = spec["names"], spec["versions"].items
+        stored = next((version["name"] for version in versions if version["storage"].flag == "true"), spec["version"])
+        short_names = names["shortNames"].strings
+        defined = Kind(kind, str(names["plural"]), f"{group}/{stored}", namespaced=str(spec["scope"]) != "Cluster")
+        yield structs.replace(defined, other_names=(*short_names, str(names["singular"])))
+
+
+def _guessed(index: Mapping[str, Record]) -> Kind:
+    first = next(iter(index.values()))
+    namespaced = any(record.namespace for record in index.values())
+    return Kind(first.kind, _plural(first.kind.lower()), first.api_version, namespaced)
+
+
+def _plural(noun: str) -> str:
+    if noun.endswith(("s", "x", "ch", "sh")):
+        return f"{noun}es"
+    if noun.endswith("y") and not noun.endswith(("ay", "ey", "oy", "uy")):
+        return f"{noun[:-1]}ies"
+    return f"{noun}s"

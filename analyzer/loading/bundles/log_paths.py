@@ -1,0 +1,84 @@
+"""Where collectors put containers' logs. People move logs beside a plain dump, so these hold in any layout."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from analyzer.loading.bundles import paths
+from analyzer.loading.bundles.layouts import pattern
+from analyzer.model.log import LogFile, LogKey
+
+# Each matches the end of a path. The group `previous` marks the run before, and of several `attempt`s the last is
+# the current one. `framed` marks a file with every container of its pod between START and END lines.
+_PLACES = (
+    # must-gather
+    r"namespaces/{ns}/pods/{pod}/{container}/*/logs/(current|(?P<previous>previous))(\.insecure)?\.log",
+    # crust-gather
+    r"namespaces/{ns}/v1/pod/{pod}/{container}/(current|(?P<previous>previous))\.log",
+    # OpenShift Insights: its sample, and what an alert asks for
+    r"config/pod/{ns}/logs/{pod}/{container}_(current|(?P<previous>previous))\.log",
+    r"namespaces/{ns}/pods/{pod}/containers/{container}/logs(?P<previous>-previous)?/last-\d+-lines\.log",
+    # troubleshoot.sh, and support-bundle-kit
+    r"logs/{ns}/{pod}/{container}(\.log|(?P<previous>-previous\.log|\.log\.1))",
+    # Talos
+    r"{node}/kubernetes-logs/{ns}/{container}(?P<previous>-exited)?\.log",
+    # Sonobuoy
+    r"podlogs/{ns}/{pod}/logs/{container}\.txt",
+    # Rancher: the node's own files, Docker's names on RKE1, and `NAMESPACE-POD` with the API at hand
+    r"podlogs/{ns}_{pod}_[^/_]+/{container}/(?P<attempt>\d{1,9})\.log",
+    r"podlogs/k8s_{container}_{pod}_{ns}_[^/_]+_(?P<attempt>\d{1,9})",
+    r"podlogs/{pod}(?P<previous>-previous)?",
+    # eck-diagnostics, and the folder of cluster-info dump
+    r"{ns}/pod/{pod}/(?P<previous>previous-)?(?P<framed>logs)\.txt",
+    r"{ns}/{pod}/(?P<framed>logs)\.txt",
+)
+# A `logs` collector of troubleshoot.sh before v0.48, or `kubectl logs POD > POD.log`. Any file may look like these,
+# so they count only where a pod has that name.
+_GUESSES = (r"{pod}/{container}(?P<previous>-previous)?\.log", r"{pod}(?P<previous>-previous)?\.log")
+_NOT_A_CONTAINERS_LOG = re.compile(r"-logs-errors\.log$|/rotated/|(?:audit|host_service)_logs/")
+
+
+class LogPath(NamedTuple):
+    key: LogKey
+    is_framed: bool = False
+    attempt: int | None = None
+    is_guess: bool = False
+
+
+def log_paths(path: str) -> list[LogPath]:
+    """Whose log the file may be."""
+    if "log" not in path or paths.DATA_FILE.search(path):
+        return []
+    if paths.is_of_another_time_or_hidden(path) or _NOT_A_CONTAINERS_LOG.search(path):
+        return []
+    end = "/" + "/".join(path.split("/")[-8:])
+    for place in _PLACES:
+        if match := _at_end(place).search(end):
+            return [_log_path(match, is_guess=False)]
+    return [_log_path(match, is_guess=True) for guess in _GUESSES if (match := _at_end(guess).search(end))]
+
+
+def by_key(found: Iterable[tuple[LogPath, LogFile]]) -> Iterator[tuple[LogKey, LogFile]]:
+    attempts = defaultdict(list)
+    for path, file in found:
+        if path.attempt is None:
+            yield path.key, file
+        else:
+            attempts[path.key].append((path.attempt, file))
+    for key, runs in attempts.items():
+        runs.sort(key=lambda run: run[0], reverse=True)
+        for previous, (_, file) in zip((False, True), runs, strict=False):
+            yield key._replace(previous=previous), file
+
+
+@cache
+def _at_end(declared: str) -> re.Pattern[str]:
+    return pattern(f"/{declared}$")
+
+
+def _log_path(match: re.Match[str], is_guess: bool) -> LogPath:
+    parts = defaultdict(str, match.groupdict(default=""))
+    key = LogKey(parts["ns"], parts["pod"], parts["container"], bool(parts["previous"]), parts["node"])
+    return LogPath(key, bool(parts["framed"]), int(parts["attempt"]) if parts["attempt"] else None, is_guess)

@@ -1,0 +1,51 @@
+"""What a user names as a snapshot, and whether it held enough to go on with."""
+
+from typing import NamedTuple
+
+from analyzer.model.errors import KubesnapError
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import counted
+
+STDIN = "-"
+ASK_FOR = "kubectl get nodes,pods,hpa,events -A -o yaml > dump.yaml"
+_MOST_SHOWN = 10
+
+
+class Input(NamedTuple):
+    path: str
+    label: str
+    """As results and messages name it."""
+
+    @classmethod
+    def named(cls, name: str) -> "Input":
+        if name == STDIN:
+            return cls(name, "<stdin>")
+        return cls(name, name.rstrip("/\\") or name)
+
+
+class NothingUsableError(KubesnapError):
+    """The input holds nothing that the command can use."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        lines = [str(problem) for problem in snapshot.problems[:_MOST_SHOWN]]
+        if len(snapshot.problems) > _MOST_SHOWN:
+            lines.append(f"and {counted(len(snapshot.problems) - _MOST_SHOWN, 'more problem')}")
+        if not lines:
+            others = ", ".join(f"{count} {kind}" for kind, count in snapshot.skipped.items())
+            held = f"it holds only {others}" if others else "it is empty"
+            lines.append(
+                f"{', '.join(snapshot.inputs)}: no nodes, pods or other objects that kubesnap analyzes: {held}"
+            )
+        super().__init__("\n".join((*lines, f"Nothing in the input can be used. Ask for: {ASK_FOR}")))
+        self.snapshot = snapshot
+
+
+def require_analyzable(snapshot: Snapshot) -> None:
+    if not snapshot.objects:
+        raise NothingUsableError(snapshot)
+
+
+def require_anything(snapshot: Snapshot) -> None:
+    """`get` and `logs` can do with any object or log."""
+    if not (snapshot.objects or snapshot.records or snapshot.logs):
+        raise NothingUsableError(snapshot)

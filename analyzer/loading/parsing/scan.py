@@ -1,0 +1,98 @@
+"""From the bytes of one file to its pieces, and what sort of file it is."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum, auto
+
+from msgspec import structs
+
+from analyzer.loading import limits
+from analyzer.loading.archives.streams import Stream
+from analyzer.loading.parsing.inline_logs import InlineLogs, OnLog
+from analyzer.loading.parsing.normalize import normalized
+from analyzer.loading.parsing.pieces import Chunk, ListEnd, ListStart, Loss, Piece, Run
+from analyzer.loading.parsing.split import split
+from analyzer.loading.parsing.text import Text
+from analyzer.model.base import Value
+
+Undo = Callable[[bytes], bytes]
+"""Takes back a collector's edits."""
+
+_HEAD_BYTES = 128 * 1024
+_KUBERNETES = re.compile(
+    rb'"(?:apiVersion|metadata|nodeName|Items)" ?:|^[ -]*(?:kind|metadata|items):|^Error from server', re.MULTILINE
+)
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
+_TABLE = re.compile(rb"^(?:(?:NAMESPACE|NAME|LAST SEEN) {2,}[A-Z]|Name: {2,}\S)", re.MULTILINE)
+_CANNOT_UNPACK = "this is a {} archive, which is not read: unpack it, and give the folder"
+_UNREADABLE_FORMATS = {
+    b"7z\xbc\xaf": _CANNOT_UNPACK.format("7z"),
+    b"Rar!": _CANNOT_UNPACK.format("RAR"),
+    b"\x04\x22\x4d\x18": _CANNOT_UNPACK.format("LZ4"),
+}
+
+
+class Form(Enum):
+    """What the start of a file looks like."""
+
+    KUBERNETES = auto()
+    EMPTY = auto()
+    NULL = auto()
+    """As some collectors write an empty list."""
+    TABLE = auto()
+    """kubectl's table or describe text."""
+    OTHER = auto()
+
+
+class FileEnd(Value, frozen=True):
+    form: Form
+    was_read: bool
+    damage: str | None = None
+    had_logs: bool = False
+    last_line: int = 0
+
+
+def scan(stream: Stream, expected: bool, undo: Undo | None, on_log: OnLog) -> Iterator[Piece | FileEnd]:
+    """A file that does not look like Kubernetes' is read only if it was `expected` to be."""
+    for magic, message in _UNREADABLE_FORMATS.items():
+        if stream.peek(len(magic)) == magic:
+            yield Loss(None, message, ends_file=True)
+            yield FileEnd(Form.OTHER, was_read=True)
+            return
+    logs = InlineLogs(on_log)
+    text = Text(logs.remove_from(normalized(stream)))
+    head = text.peek(_HEAD_BYTES)
+    form = _form(head)
+    is_wanted = expected or form is Form.KUBERNETES
+    is_binary = len(_CONTROL.findall(head, 0, 1024)) > 32
+    if is_wanted and not is_binary:
+        for piece in _bounded(split(text)):
+            if undo and isinstance(piece, Run | Chunk):
+                yield structs.replace(piece, text=undo(piece.text))
+            else:
+                yield piece
+    yield FileEnd(form, is_wanted, text.damage, logs.found, text.line - 1)
+
+
+def _form(head: bytes) -> Form:
+    if _KUBERNETES.search(head):
+        return Form.KUBERNETES
+    if _TABLE.search(head, 0, 4096):
+        return Form.TABLE
+    return {b"": Form.EMPTY, b"null": Form.NULL}.get(head.strip(), Form.OTHER)
+
+
+def _bounded(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Scraps pack into almost nothing, and each costs as much to read as an object."""
+    scraps, previous = 0, None
+    for piece in pieces:
+        is_too_short = isinstance(piece, Chunk) and len(piece.text) < limits.SCRAP_BYTES
+        is_bare_empty_list = isinstance(piece, ListEnd) and not piece.kind and isinstance(previous, ListStart)
+        if is_too_short or is_bare_empty_list:
+            scraps += 1
+        if scraps > limits.SCRAPS:
+            cause = f"more than the limit of {limits.SCRAPS:,} entries are too short to be objects"
+            yield Loss(None, cause, ends_file=True)
+            return
+        yield piece
+        previous = piece

@@ -1,0 +1,30 @@
+"""Objects of kinds that have no type of their own."""
+
+from typing import NamedTuple
+
+from analyzer.model.base import Object
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS
+
+
+class GroupKind(NamedTuple):
+    """Longhorn has Nodes too, so a kind is known only together with its API group."""
+
+    group: str
+    kind: str
+
+
+class Record(Object, frozen=True):
+    api_version: str
+    record_kind: str
+
+    @property
+    def kind(self) -> str:
+        return self.record_kind
+
+    @property
+    def group_kind(self) -> GroupKind:
+        """A kind that has moved to another group, as Ingress has, is still one kind."""
+        group, built_in = self.api_version.rpartition("/")[0], BUILT_IN_KINDS.get(self.record_kind)
+        if built_in and group in built_in.other_groups:
+            group = built_in.group
+        return GroupKind(group, self.record_kind)

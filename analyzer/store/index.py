@@ -1,0 +1,161 @@
+"""A snapshot in one file, ready to use: the store's blocks, the pickled objects, a table of contents and a checksum.
+
+It is a private cache, and no format to exchange. Pickle keeps what replicas share, which the filters' caches rely on.
+"""
+
+import io
+import os
+import pickle
+import struct
+import time
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import fields
+from pathlib import Path
+from tempfile import mkstemp
+from typing import IO, Any, NamedTuple
+
+from analyzer.model.base import Object
+from analyzer.model.event import Event
+from analyzer.model.pod import Pod
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.store import Store
+from analyzer.store.blocks import Blocks, compress
+
+_FOOTER = struct.Struct(">Q32s")
+"""The address of the table of contents, and the stamp. The checksum follows."""
+_CHECKSUM_BYTES = 4
+_SHARDS = 512
+_LARGE_FIELDS = ("objects", "records", "logs")
+_DRAFT_SUFFIX = ".draft"
+_ABANDONED_AFTER_SECONDS = 3600
+
+
+class _Contents(NamedTuple):
+    small_fields: dict[str, Any]
+    large_fields: int
+    shards: dict[int, int]
+    object_count: int
+    log_count: int
+
+
+class Index:
+    def __init__(self, blocks: Blocks, contents_address: int) -> None:
+        self.blocks = blocks
+        self._contents: _Contents = self._load(contents_address)
+        self.object_count, self.log_count = self._contents.object_count, self._contents.log_count
+
+    def snapshot(self, store: Store) -> Snapshot:
+        return Snapshot(store=store, **self._contents.small_fields, **self._load(self._contents.large_fields))
+
+    def excerpt(self, store: Store, names: Collection[str]) -> Snapshot:
+        """At least the objects of these names, the pods on nodes of these names, and the events about either."""
+        tables: dict[str, dict[Any, dict[str, Object]]] = {"objects": defaultdict(dict), "records": defaultdict(dict)}
+        for shard in {_shard_of(name) for name in names} & self._contents.shards.keys():
+            for table, kind, obj in self._load(self._contents.shards[shard]):
+                tables[table][kind][obj.path] = obj
+        in_order: dict[str, Any] = {
+            table: {kind: dict(sorted(index.items())) for kind, index in kinds.items()}
+            for table, kinds in tables.items()
+        }
+        return Snapshot(store=store, **self._contents.small_fields, **in_order)
+
+    def _load(self, address: int) -> Any:
+        return pickle.loads(self.blocks.read(address))
+
+
+def open_index(path: Path, stamp: bytes) -> Index | None:
+    """None if it is missing, damaged, out of date, or if another user could have written it."""
+    try:
+        file = path.open("rb")
+    except OSError:
+        return None
+    size = file.seek(0, io.SEEK_END) - _CHECKSUM_BYTES
+    if size >= _FOOTER.size and _is_private(os.fstat(file.fileno())):
+        file.seek(size - _FOOTER.size)
+        address, its_stamp = _FOOTER.unpack(file.read(_FOOTER.size))
+        if its_stamp == stamp and file.read() == _checksum(file, size):
+            return Index(Blocks(file), address)
+    file.close()
+    return None
+
+
+def write_index(path: Path, stamp: bytes, load: Callable[[Blocks], Snapshot]) -> Index:
+    """`load` fills the blocks. Until the file is whole it has another name, so two commands may do this at once."""
+    _delete_drafts(path, _ABANDONED_AFTER_SECONDS)
+    descriptor, draft = mkstemp(_DRAFT_SUFFIX, path.name, path.parent)
+    try:
+        with open(descriptor, "w+b") as file:  # noqa: PTH123
+            blocks = Blocks(file)
+            address = _write_objects(load(blocks), blocks)
+            file.write(_FOOTER.pack(address, stamp))
+            file.write(_checksum(file, file.tell()))
+        if os.name == "nt":  # which renames no open file
+            Path(draft).replace(path)
+            finished = path.open("rb")
+        else:  # by the time it had its name, another command could have replaced it
+            finished = Path(draft).open("rb")  # noqa: SIM115
+            Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    return Index(Blocks(finished), address)
+
+
+def delete_index(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    _delete_drafts(path, 0)
+
+
+def _delete_drafts(path: Path, idle_seconds: int) -> None:
+    """A command that was killed leaves its draft behind."""
+    for draft in path.parent.glob(f"{path.name}*{_DRAFT_SUFFIX}"):
+        try:
+            if time.time() - draft.stat().st_mtime >= idle_seconds:
+                draft.unlink()
+        except FileNotFoundError:
+            continue
+
+
+def _write_objects(snapshot: Snapshot, blocks: Blocks) -> int:
+    def add(value: object) -> int:
+        return blocks.add(compress(pickle.dumps(value, pickle.HIGHEST_PROTOCOL)))
+
+    shards = defaultdict(list)
+    for table in ("objects", "records"):
+        for kind, index in getattr(snapshot, table).items():
+            for obj in index.values():
+                for shard in {_shard_of(name) for name in _names_that_need(obj)}:
+                    shards[shard].append((table, kind, obj))
+    values = {each.name: getattr(snapshot, each.name) for each in fields(snapshot) if each.init}
+    del values["store"]
+    large = add({name: values.pop(name) for name in _LARGE_FIELDS})
+    addresses = {shard: add(objects) for shard, objects in shards.items()}
+    count = sum(map(len, (*snapshot.objects.values(), *snapshot.records.values())))
+    return add(_Contents(values, large, addresses, count, len(snapshot.logs)))
+
+
+def _names_that_need(obj: Object) -> Iterator[str]:
+    yield obj.name
+    if isinstance(obj, Pod) and obj.node_name:
+        yield obj.node_name
+    elif isinstance(obj, Event):
+        yield obj.subject.name
+
+
+def _shard_of(name: str) -> int:
+    return zlib.crc32(name.encode(errors="replace")) % _SHARDS
+
+
+def _checksum(file: IO[bytes], size: int) -> bytes:
+    file.seek(0)
+    checksum = 0
+    while size and (data := file.read(min(size, 2**20))):
+        checksum = zlib.crc32(data, checksum)
+        size -= len(data)
+    return checksum.to_bytes(_CHECKSUM_BYTES)
+
+
+def _is_private(status: os.stat_result) -> bool:
+    """Unpickling runs code. On Windows the folder's access list protects the file."""
+    return os.name == "nt" or (status.st_uid == os.geteuid() and not status.st_mode & 0o077)
