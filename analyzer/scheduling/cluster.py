@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from analyzer.model.constraints import HostPort, PodAffinityTerm
 from analyzer.model.node import Node
@@ -12,6 +12,7 @@ from analyzer.model.pod import Pod
 from analyzer.model.resources import PODS, amounts
 from analyzer.model.selector import Selector
 from analyzer.model.snapshot import Snapshot
+from analyzer.scheduling.label_index import LabelIndex, SelectorIndex
 from analyzer.scheduling.node_set import Headroom, NodeSet, indexes, node_set
 
 _T = TypeVar("_T")
@@ -30,16 +31,19 @@ class NodeInfo:
         return self.allocatable.get(resource, 0) - self.used.get(resource, 0)
 
 
-Resident = tuple[Pod, NodeInfo]
+class BoundPod(NamedTuple):
+    pod: Pod
+    info: NodeInfo
 
 
-class Repellent:
+class ExistingAntiAffinity:
     """One anti-affinity term of running pods, and the nodes that it keeps others from."""
 
-    def __init__(self, namespace: str, term: PodAffinityTerm) -> None:
+    def __init__(self, namespace: str, term: PodAffinityTerm, position: int) -> None:
         self.namespace = namespace
         self.term = term
-        self.owners: list[Resident] = []
+        self.position = position
+        self.owners: list[BoundPod] = []
         self.nodes: NodeSet = 0
 
 
@@ -53,9 +57,12 @@ class Cluster:
         self.every: NodeSet = (1 << len(nodes)) - 1
         self.ports: dict[HostPort, NodeSet] = defaultdict(int)
         self.claim_users: dict[tuple[str, str], Pod] = {}
-        self._repellents: dict[tuple[str, str] | None, dict[tuple[str, int], Repellent]] = defaultdict(dict)
-        self._residents: dict[str, list[Resident]] = defaultdict(list)
-        self._by_label: dict[str, dict[tuple[str, str], list[Resident]]] = {}
+        self._pods: dict[str, list[BoundPod]] = defaultdict(list)
+        self._namespace_positions: dict[str, int] = {}
+        self._anti_affinities: dict[tuple[str, int], ExistingAntiAffinity] = {}
+        # Both by namespace, where None stands for any.
+        self._pod_indexes: dict[str | None, LabelIndex[BoundPod]] = {}
+        self._anti_affinity_indexes: dict[str | None, SelectorIndex[ExistingAntiAffinity]] = defaultdict(SelectorIndex)
         self._headroom: dict[str, Headroom] = {}
         self._cache: dict[Hashable, Any] = {}
         for info in self.nodes:
@@ -73,17 +80,19 @@ class Cluster:
             info.used[resource] += amount
         for resource, headroom in self._headroom.items():
             headroom.take(info.index, 1 if resource == PODS else pod.demand.requested.get(resource, 0))
-        resident, wishes = (pod, info), pod.constraints
-        self._residents[pod.namespace].append(resident)
-        if pod.namespace in self._by_label:
-            self._index_labels(resident)
-        for port in wishes.host_ports:
+        bound, constraints = BoundPod(pod, info), pod.constraints
+        self._pods[pod.namespace].append(bound)
+        self._namespace_positions.setdefault(pod.namespace, len(self._namespace_positions))
+        for namespace in (pod.namespace, None):
+            if namespace in self._pod_indexes:
+                self._pod_indexes[namespace].add(pod.labels, bound)
+        for port in constraints.host_ports:
             self.ports[port] |= 1 << info.index
-        for claim in wishes.claims:
+        for claim in constraints.claims:
             if not claim.ephemeral:
                 self.claim_users[pod.namespace, claim.name] = pod
-        for term in wishes.pod_anti_affinity:
-            self._add_repellent(resident, term)
+        for term in constraints.pod_anti_affinity:
+            self._add_anti_affinity(bound, term)
 
     def cached(self, key: Hashable, compute: Callable[[], _T]) -> _T:
         """For what does not change when pods are added."""
@@ -94,7 +103,8 @@ class Cluster:
 
     def cached_for(self, owner: object, purpose: str, compute: Callable[[], _T]) -> _T:
         """Likewise, for a value that replicas share. Holding on to it keeps its id from being reused."""
-        return self.cached((purpose, id(owner)), lambda: (owner, compute()))[1]
+        _, value = self.cached((purpose, id(owner)), lambda: (owner, compute()))
+        return value
 
     def where(self, test: Callable[[Node], object]) -> NodeSet:
         return node_set(info.index for info in self.nodes if test(info.node))
@@ -131,14 +141,17 @@ class Cluster:
         return self._headroom[resource].below(amount)
 
     @property
-    def namespaces(self) -> Iterable[str]:
-        return list(self._residents)
+    def namespaces(self) -> Mapping[str, int]:
+        """Those that have pods, numbered in the order of their first."""
+        return self._namespace_positions
 
     @cached_property
-    def nominees(self) -> Sequence[Resident]:
+    def nominees(self) -> Sequence[BoundPod]:
         """Waiting pods for which preemption is making room on a node."""
         waiting = self.snapshot.pods_by_node.get("", ())
-        return [(pod, self.by_name[pod.nominated_node]) for pod in waiting if pod.nominated_node in self.by_name]
+        return [
+            BoundPod(pod, self.by_name[pod.nominated_node]) for pod in waiting if pod.nominated_node in self.by_name
+        ]
 
     @cached_property
     def masked_resources(self) -> set[str]:
@@ -150,31 +163,30 @@ class Cluster:
     def lowest_priority(self) -> int:
         return min((pod.constraints.priority for info in self.nodes for pod in info.pods), default=2**63)
 
-    def residents(self, namespace: str, selector: Selector) -> list[Resident]:
-        candidates = self._residents.get(namespace, [])
-        if label := selector.required_label:
-            if namespace not in self._by_label:
-                self._by_label[namespace] = defaultdict(list)
-                for resident in candidates:
-                    self._index_labels(resident)
-            candidates = self._by_label[namespace].get(label, [])
-        return [resident for resident in candidates if selector.matches(resident[0].labels)]
+    def candidate_pods(self, namespace: str | None, selector: Selector) -> Sequence[BoundPod]:
+        """The pods of one namespace, or of all, that the selector may match. Pods added later are appended."""
+        if namespace not in self._pod_indexes:
+            index = self._pod_indexes[namespace] = LabelIndex()
+            for name in self.namespaces if namespace is None else (namespace,):
+                for bound in self._pods.get(name, ()):
+                    index.add(bound.pod.labels, bound)
+        return self._pod_indexes[namespace].candidates(selector)
 
-    def repellents(self, pod: Pod) -> Iterator[Repellent]:
-        """Those that may apply to the pod, going by one of its labels."""
-        if self._repellents:
-            for label in (None, *pod.labels.items()):
-                yield from self._repellents.get(label, {}).values()
+    def candidate_anti_affinities(self, pod: Pod) -> Iterator[ExistingAntiAffinity]:
+        """Those that may apply to the pod, going by its namespace and labels."""
+        for namespace in (pod.namespace, None):
+            if namespace in self._anti_affinity_indexes:
+                yield from self._anti_affinity_indexes[namespace].candidates(pod.labels)
 
-    def _index_labels(self, resident: Resident) -> None:
-        index = self._by_label[resident[0].namespace]
-        for label in resident[0].labels.items():
-            index[label].append(resident)
-
-    def _add_repellent(self, resident: Resident, term: PodAffinityTerm) -> None:
-        pod, info = resident
-        if term.label_selector is not None:
-            similar = self._repellents[term.label_selector.required_label]
-            repellent = similar.setdefault((pod.namespace, id(term)), Repellent(pod.namespace, term))
-            repellent.owners.append(resident)
-            repellent.nodes |= self.domain_of(info, term.topology_key)
+    def _add_anti_affinity(self, owner: BoundPod, term: PodAffinityTerm) -> None:
+        if term.label_selector is None:
+            return
+        namespace = owner.pod.namespace
+        existing = self._anti_affinities.get((namespace, id(term)))
+        if existing is None:
+            existing = ExistingAntiAffinity(namespace, term, len(self._anti_affinities))
+            self._anti_affinities[namespace, id(term)] = existing
+            is_local = term.namespace_selector is None and not term.namespaces
+            self._anti_affinity_indexes[namespace if is_local else None].add(term.label_selector, existing)
+        existing.owners.append(owner)
+        existing.nodes |= self.domain_of(owner.info, term.topology_key)

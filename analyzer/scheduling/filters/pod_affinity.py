@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from analyzer.model.base import Namespace
 from analyzer.model.constraints import PodAffinityTerm
 from analyzer.model.pod import Pod
+from analyzer.model.selector import Selector
 from analyzer.model.words import listing
-from analyzer.scheduling.cluster import Cluster, NodeInfo, Resident
+from analyzer.scheduling.cluster import BoundPod, Cluster, ExistingAntiAffinity, NodeInfo
 from analyzer.scheduling.node_set import NodeSet, union
 from analyzer.scheduling.refusal import Answers, Doubt, Obstacle, Refusal
 
@@ -16,7 +17,7 @@ def pod_affinity(pod: Pod, cluster: Cluster) -> Answers:
     if not terms:
         return
     # One and the same pod must meet all the terms.
-    partners = [r for r in _matching(terms[0], pod, cluster) if _meets_all(r[0], terms, pod.namespace, cluster)]
+    partners = [r for r in _matching(terms[0], pod, cluster) if _meets_all(r.pod, terms, pod.namespace, cluster)]
     reach = [_around(partners, term, cluster) for term in terms]
     if not any(reach) and _meets_all(pod, terms, pod.namespace, cluster):
         reach = [cluster.labelled(term.topology_key) for term in terms]  # the first of its group goes anywhere
@@ -36,32 +37,45 @@ def pod_affinity(pod: Pod, cluster: Cluster) -> Answers:
 def pod_anti_affinity(pod: Pod, cluster: Cluster) -> Answers:
     terms = pod.constraints.pod_anti_affinity
     if terms:
-        rivals = [(term, _matching(term, pod, cluster)) for term in terms]
-        refused = union(_around(residents, term, cluster) for term, residents in rivals)
+        conflicts = [(term, _matching(term, pod, cluster)) for term in terms]
+        refused = union(_around(pods, term, cluster) for term, pods in conflicts)
         yield from _doubts(terms, cluster)
         yield Refusal(
-            "node(s) didn't match pod anti-affinity rules", refused, lambda info: _repelled(info, rivals, "avoids")
+            "node(s) didn't match pod anti-affinity rules",
+            refused,
+            lambda info: _explain_conflict(info, conflicts, "avoids"),
         )
 
 
 def existing_anti_affinity(pod: Pod, cluster: Cluster) -> Answers:
-    found = [each for each in cluster.repellents(pod) if _meets_all(pod, [each.term], each.namespace, cluster)]
+    candidates = cluster.candidate_anti_affinities(pod)
+    found = [each for each in candidates if _meets_all(pod, [each.term], each.namespace, cluster)]
     if found:
-        rivals = [(each.term, each.owners) for each in found]
+        found.sort(key=lambda each: _listing_order(each, pod))
+        conflicts = [(each.term, each.owners) for each in found]
         yield Refusal(
             "node(s) didn't satisfy existing pods anti-affinity rules",
             union(each.nodes for each in found),
-            lambda info: _repelled(info, rivals, "is repelled by"),
+            lambda info: _explain_conflict(info, conflicts, "is repelled by"),
         )
 
 
-def _repelled(info: NodeInfo, rivals: Sequence[tuple[PodAffinityTerm, Sequence[Resident]]], verb: str) -> Obstacle:
+def _listing_order(existing: ExistingAntiAffinity, pod: Pod) -> tuple[int, int]:
+    """By the pod's label that the term names first, so that an explanation does not depend on the index."""
+    required = existing.term.label_selector.required_labels if existing.term.label_selector else []
+    label_position = list(pod.labels.items()).index(required[0]) if required else -1
+    return label_position, existing.position
+
+
+def _explain_conflict(
+    info: NodeInfo, conflicts: Sequence[tuple[PodAffinityTerm, Sequence[BoundPod]]], verb: str
+) -> Obstacle:
     places: dict[str, dict[str, None]] = {}
-    for term, residents in rivals:
+    for term, pods in conflicts:
         value = info.node.labels.get(term.topology_key)
-        for rival, home in residents:
-            if value is not None and home.node.labels.get(term.topology_key) == value:
-                places.setdefault(_place(info, term), {})[rival.path] = None
+        for other, host in pods:
+            if value is not None and host.node.labels.get(term.topology_key) == value:
+                places.setdefault(_place(info, term), {})[other.path] = None
     near = ", ".join(f"{listing(names, 2)} in {place}" for place, names in places.items())
     return Obstacle(f"the pod {verb} {near}", f"make the anti-affinity a preference, or move {near} away", 1.25)
 
@@ -70,17 +84,30 @@ def _place(info: NodeInfo, term: PodAffinityTerm) -> str:
     return f"{term.topology_key}={info.node.labels[term.topology_key]}"
 
 
-def _around(residents: Iterable[Resident], term: PodAffinityTerm, cluster: Cluster) -> NodeSet:
-    domains, values = cluster.domains(term.topology_key), {i.node.labels.get(term.topology_key) for _, i in residents}
+def _around(pods: Iterable[BoundPod], term: PodAffinityTerm, cluster: Cluster) -> NodeSet:
+    domains, values = cluster.domains(term.topology_key), {i.node.labels.get(term.topology_key) for _, i in pods}
     return union(domains[value] for value in values if value is not None)
 
 
-def _matching(term: PodAffinityTerm, owner: Pod, cluster: Cluster) -> list[Resident]:
-    if term.label_selector is None:
+def _matching(term: PodAffinityTerm, owner: Pod, cluster: Cluster) -> list[BoundPod]:
+    selector = term.label_selector
+    if selector is None:
         return []
-    names = cluster.namespaces if term.namespace_selector else dict.fromkeys(term.namespaces or (owner.namespace,))
-    chosen = (name for name in names if _reaches(term, owner.namespace, name, cluster))
-    return [resident for name in chosen for resident in cluster.residents(name, term.label_selector)]
+    if term.namespace_selector is None:
+        names: Iterable[str] = dict.fromkeys(term.namespaces or (owner.namespace,))
+    else:
+        searched = _namespaces_to_search(selector, cluster)
+        names = (name for name in searched if _reaches(term, owner.namespace, name, cluster))
+    candidates = (bound for name in names for bound in cluster.candidate_pods(name, selector))
+    return [bound for bound in candidates if selector.matches(bound.pod.labels)]
+
+
+def _namespaces_to_search(selector: Selector, cluster: Cluster) -> Iterable[str]:
+    """Those that may have a matching pod; or all, where going through them is the shorter way."""
+    candidates = cluster.candidate_pods(None, selector)
+    if len(candidates) >= len(cluster.namespaces):
+        return cluster.namespaces
+    return sorted({bound.pod.namespace for bound in candidates}, key=cluster.namespaces.__getitem__)
 
 
 def _meets_all(pod: Pod, terms: Iterable[PodAffinityTerm], home: str, cluster: Cluster) -> bool:

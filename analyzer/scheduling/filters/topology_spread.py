@@ -38,7 +38,9 @@ def _unlabelled(key: str, cluster: Cluster) -> Refusal:
 
 def _skewed(pod: Pod, rule: SpreadConstraint, counting: NodeSet, cluster: Cluster) -> Refusal:
     key, selector, domains = rule.topology_key, _selector(pod, rule), cluster.domains(rule.topology_key)
-    peers = cluster.residents(pod.namespace, selector) if selector and not selector.empty else []
+    peers = []
+    if selector and not selector.empty:
+        peers = [each for each in cluster.candidate_pods(pod.namespace, selector) if selector.matches(each.pod.labels)]
     counts = Counter(info.node.labels[key] for peer, info in peers if not peer.deleted and counting >> info.index & 1)
     domain_count = cluster.cached(("spread", key, counting), lambda: sum(bool(n & counting) for n in domains.values()))
     fewest = min(counts.values()) if counts and len(counts) == domain_count >= rule.min_domains else 0
