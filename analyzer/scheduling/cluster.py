@@ -95,7 +95,7 @@ class Cluster:
             self._add_anti_affinity(bound, term)
 
     def cached(self, key: Hashable, compute: Callable[[], _T]) -> _T:
-        """For what does not change when pods are added."""
+        """For what does not change when pods are added, or catches up by itself."""
         if key not in self._cache:
             self._cache[key] = compute()
         value: _T = self._cache[key]

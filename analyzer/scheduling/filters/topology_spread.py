@@ -36,28 +36,64 @@ def _unlabelled(key: str, cluster: Cluster) -> Refusal:
     return Refusal(f"{_REASON} (missing required label)", cluster.every & ~cluster.labelled(key), explain)
 
 
+class _DomainCounts:
+    """The matching pods in each topology domain. `update` looks only at the pods added since its last call."""
+
+    def __init__(self, cluster: Cluster, namespace: str, selector: Selector, key: str, counting: NodeSet) -> None:
+        self._candidates = () if selector.empty else cluster.candidate_pods(namespace, selector)
+        self._seen = 0
+        self._selector = selector
+        self._key = key
+        self._counting = counting
+        self._domains = cluster.domains(key)
+        self.pods = Counter[str]()
+        self.nodes_by_count: dict[int, NodeSet] = {}
+        """The nodes whose domain has that many pods. Empty domains are left out."""
+
+    def update(self) -> None:
+        for peer, info in self._candidates[self._seen :]:
+            if self._counting >> info.index & 1 and not peer.deleted and self._selector.matches(peer.labels):
+                self._increment(info.node.labels[self._key])
+        self._seen = len(self._candidates)
+
+    def _increment(self, domain: str) -> None:
+        nodes, count = self._domains[domain], self.pods[domain]
+        if others := self.nodes_by_count.pop(count, 0) & ~nodes:
+            self.nodes_by_count[count] = others
+        self.nodes_by_count[count + 1] = self.nodes_by_count.get(count + 1, 0) | nodes
+        self.pods[domain] = count + 1
+
+
+def _domain_counts(cluster: Cluster, namespace: str, selector: Selector, key: str, counting: NodeSet) -> _DomainCounts:
+    counts = cluster.cached(
+        ("domain counts", namespace, selector.cache_key, key, counting),
+        lambda: _DomainCounts(cluster, namespace, selector, key, counting),
+    )
+    counts.update()
+    return counts
+
+
 def _skewed(pod: Pod, rule: SpreadConstraint, counting: NodeSet, cluster: Cluster) -> Refusal:
     key, selector, domains = rule.topology_key, _selector(pod, rule), cluster.domains(rule.topology_key)
-    peers = []
-    if selector and not selector.empty:
-        peers = [each for each in cluster.candidate_pods(pod.namespace, selector) if selector.matches(each.pod.labels)]
-    counts = Counter(info.node.labels[key] for peer, info in peers if not peer.deleted and counting >> info.index & 1)
+    counts = _domain_counts(cluster, pod.namespace, selector or Selector(), key, counting)
     domain_count = cluster.cached(("spread", key, counting), lambda: sum(bool(n & counting) for n in domains.values()))
-    fewest = min(counts.values()) if counts and len(counts) == domain_count >= rule.min_domains else 0
+    fewest = 0
+    if len(counts.pods) == domain_count and domain_count >= rule.min_domains:
+        fewest = min(counts.nodes_by_count, default=0)
     itself = int(selector is not None and selector.matches(pod.labels))
 
     def explain(info: NodeInfo) -> Obstacle:
         value = info.node.labels[key]
-        skew = counts[value] + itself - fewest
+        skew = counts.pods[value] + itself - fewest
         few = f" (there are fewer than minDomains {rule.min_domains})" if domain_count < rule.min_domains else ""
         return Obstacle(
-            f"{key}={value} has {counted(counts[value], 'such pod')} and the emptiest domain {fewest}{few}: "
+            f"{key}={value} has {counted(counts.pods[value], 'such pod')} and the emptiest domain {fewest}{few}: "
             f"a skew of {skew}, above maxSkew {rule.max_skew}",
             f"raise maxSkew for {key} to {skew}",
             1.1,
         )
 
-    refused = union(domains[value] for value, count in counts.items() if count + itself - fewest > rule.max_skew)
+    refused = union(nodes for count, nodes in counts.nodes_by_count.items() if count + itself - fewest > rule.max_skew)
     return Refusal(_REASON, refused, explain)
 
 
