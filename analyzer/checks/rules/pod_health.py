@@ -7,7 +7,7 @@ from analyzer.analysis.pending import waiting_pods
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import Hit, Hits, Unknown, rule
 from analyzer.checks.rules.node_health import lasting
-from analyzer.model.base import Ref
+from analyzer.model.base import Owner, Ref
 from analyzer.model.errors import Severity
 from analyzer.model.node import Node
 from analyzer.model.once import once
@@ -72,11 +72,16 @@ def pod_oom_killed(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
                 yield Hit(pod, message, {"restarts": status.restarts, "seconds_ago": age})
 
 
+@once
+def _succeeded_owners(snapshot: Snapshot) -> set[tuple[Ref, Owner | None]]:
+    """The workload and the direct owner of each pod that succeeded."""
+    return {(snapshot.workload_of(pod), pod.owner) for pod in snapshot.pods if pod.phase == "Succeeded"}
+
+
 def _was_retried(snapshot: Snapshot, pod: Pod) -> bool:
     if not (pod.finished and pod.owner and pod.owner.kind == "Job"):
         return False
-    siblings = snapshot.pods_by_workload[snapshot.workload_of(pod)]
-    return any(other.phase == "Succeeded" and other.owner == pod.owner for other in siblings)
+    return (snapshot.workload_of(pod), pod.owner) in _succeeded_owners(snapshot)
 
 
 @rule(
