@@ -65,9 +65,8 @@ def nearest_miss(verdict: Verdict, cluster: Cluster) -> NearestMiss | None:
 
 
 def _roomiest(group: NodeSet, verdict: Verdict, cluster: Cluster) -> list[NodeInfo]:
-    infos = list(cluster.members(group))
-    if len(infos) <= _CANDIDATES:
-        return infos
-    short = [r.reason.removeprefix("Insufficient ") for r in verdict.refusals if r.nodes & group]
-    best = [max(infos, key=lambda info: info.free(name)) for name in short if name in infos[0].allocatable]
-    return infos[:10] + best
+    if group.bit_count() <= _CANDIDATES:
+        return list(cluster.members(group))
+    first = list(islice(cluster.members(group), 10))
+    short = [r.insufficient for r in verdict.refusals if r.nodes & group and r.insufficient in first[0].allocatable]
+    return first + [max(cluster.members(group), key=lambda info: info.free(name)) for name in short if name]

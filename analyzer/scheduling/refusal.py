@@ -36,6 +36,8 @@ class Refusal(Value, frozen=True):
     explain: Callable[[NodeInfo], Obstacle] | None
     """None where a later filter refuses the same nodes for the same cause."""
     tally: Tally = Tally.FIRST
+    insufficient: str | None = None
+    """The requested resource that the nodes have too little of."""
 
 
 class Doubt(Value, frozen=True):

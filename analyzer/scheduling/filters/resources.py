@@ -27,7 +27,7 @@ def resources(pod: Pod, cluster: Cluster) -> Answers:
         # A request of zero fits even a node that is overcommitted.
         if needed > 0 and resource != PODS:
             explain = partial(_explain_shortage, resource, needed, reserved)
-            yield Refusal(f"Insufficient {resource}", lacking(resource, needed), explain, Tally.JOINT)
+            yield Refusal(f"Insufficient {resource}", lacking(resource, needed), explain, Tally.JOINT, resource)
         if pod.demand.requests[resource].masked or resource in cluster.masked_resources:
             yield Doubt(f"some {resource} quantities are masked, so the room for it is not known")
 

@@ -1,13 +1,19 @@
 """VolumeBinding: bound volumes can be reached from the node, and unbound claims can be met there."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
+from analyzer.model.base import Ref
 from analyzer.model.constraints import NodeSelector
+from analyzer.model.once import once
 from analyzer.model.pod import Pod
+from analyzer.model.selector import Selector
+from analyzer.model.snapshot import Snapshot
 from analyzer.model.storage import Claim, StorageClass, Volume
 from analyzer.scheduling.cluster import Cluster, NodeInfo
 from analyzer.scheduling.filters.claims import claims_of
 from analyzer.scheduling.filters.node_affinity import selected
+from analyzer.scheduling.label_index import LabelIndex
 from analyzer.scheduling.node_set import NodeSet, union
 from analyzer.scheduling.refusal import Answers, Doubt, Obstacle, Refusal, Tally, refuse_all
 
@@ -45,7 +51,7 @@ def _bound(claims: Sequence[Claim], cluster: Cluster) -> Answers:
 def _unbound(claims: Sequence[Claim], cluster: Cluster) -> Answers:
     snapshot = cluster.snapshot
     unmet: list[tuple[Claim, NodeSet]] = []
-    taken: dict[str, NodeSet] = {}
+    taken: dict[str, NodeSet] | None = {} if len(claims) > 1 else None
     for claim in sorted(claims, key=lambda claim: claim.size):
         class_ = snapshot.index(StorageClass).get(claim.storage_class)
         if class_ is None and claim.storage_class and not snapshot.coverage[StorageClass.KIND].covers(""):
@@ -65,30 +71,66 @@ def _unbound(claims: Sequence[Claim], cluster: Cluster) -> Answers:
     yield Refusal("node(s) didn't find available persistent volumes to bind", refused, explain, Tally.JOINT)
 
 
-def _can_bind(claim: Claim, class_: StorageClass, cluster: Cluster, taken: dict[str, NodeSet]) -> NodeSet:
-    """`taken` holds, for each volume, the nodes on which an earlier claim of the pod gets it."""
+def _can_bind(claim: Claim, class_: StorageClass, cluster: Cluster, taken: dict[str, NodeSet] | None) -> NodeSet:
+    """`taken` holds, for each volume, the nodes on which an earlier claim of the pod gets it. None for a lone claim."""
     provisioned = _reach(class_.topologies, cluster) if class_.provisions else 0
     if claim.selected_node:
-        return provisioned & cluster.where(lambda node: node.name == claim.selected_node)
-    suitable = [volume for volume in cluster.snapshot.index(Volume).values() if _suits(volume, claim)]
-    reserved = [volume for volume in suitable if volume.claim]
+        info = cluster.by_name.get(claim.selected_node)
+        return provisioned & (1 << info.index) if info else 0
+    reserved = _reserved_volumes(cluster.snapshot).get(claim.ref, ())
+    own = next((volume for volume in reserved if _fits(volume, claim)), None)
+    if own is not None:
+        return provisioned | _take([own], cluster, {} if taken is None else taken)
+    selector = claim.selector or Selector()
+    request = claim.storage_class, claim.volume_mode, claim.size, claim.access_modes, selector.cache_key
+    volumes = cluster.cached(("suitable volumes", request), lambda: _suitable(claim, selector, cluster.snapshot))
+    if taken is None:
+        return provisioned | cluster.cached(("bindable", request), lambda: _take(volumes, cluster, {}))
+    return provisioned | _take(volumes, cluster, taken)
+
+
+def _take(volumes: Sequence[Volume], cluster: Cluster, taken: dict[str, NodeSet]) -> NodeSet:
+    """Give each node the first of the volumes that it reaches and has not taken. Returns the nodes that got one."""
     met = 0
-    for volume in reserved[:1] or sorted(suitable, key=lambda volume: volume.size):
+    for volume in volumes:
         nodes = _reach(volume.node_affinity, cluster) & ~met & ~taken.get(volume.name, 0)
         taken[volume.name] = taken.get(volume.name, 0) | nodes
         met |= nodes
-    return met | provisioned
+    return met
 
 
-def _suits(volume: Volume, claim: Claim) -> bool:
+@once
+def _reserved_volumes(snapshot: Snapshot) -> Mapping[Ref, Sequence[Volume]]:
+    by_claim = defaultdict(list)
+    for volume in snapshot.index(Volume).values():
+        if volume.claim:
+            by_claim[volume.claim].append(volume)
+    return by_claim
+
+
+@once
+def _available_volumes(snapshot: Snapshot) -> LabelIndex[Volume]:
+    """The smallest first."""
+    index = LabelIndex[Volume]()
+    for volume in sorted(snapshot.index(Volume).values(), key=lambda volume: volume.size):
+        if volume.available and not volume.claim:
+            index.add(volume.labels, volume)
+    return index
+
+
+def _suitable(claim: Claim, selector: Selector, snapshot: Snapshot) -> list[Volume]:
+    modes = set(claim.access_modes)
+    return [
+        volume
+        for volume in _available_volumes(snapshot).candidates(selector)
+        if _fits(volume, claim) and selector.matches(volume.labels) and modes.issubset(volume.access_modes)
+    ]
+
+
+def _fits(volume: Volume, claim: Claim) -> bool:
     if volume.deleted or volume.size < claim.size:
         return False
-    if (volume.storage_class, volume.volume_mode) != (claim.storage_class, claim.volume_mode):
-        return False
-    if volume.claim:
-        return volume.claim == claim.ref
-    chosen = claim.selector is None or claim.selector.matches(volume.labels)
-    return volume.available and chosen and set(claim.access_modes) <= set(volume.access_modes)
+    return volume.storage_class == claim.storage_class and volume.volume_mode == claim.volume_mode
 
 
 def _reach(selector: NodeSelector | None, cluster: Cluster) -> NodeSet:
