@@ -83,8 +83,8 @@ class Grouper:
 
     def on_missing_nodes(self) -> Group:
         known, charges = self._snapshot.index(Node), charges_by_node(self._snapshot)
-        homeless = (each for name in charges if name and known and name not in known for each in charges[name])
-        return self.of_pods("on missing nodes", self.chosen(homeless), (), None)
+        orphaned = (each for name in charges if name and known and name not in known for each in charges[name])
+        return self.of_pods("on missing nodes", self.chosen(orphaned), (), None)
 
     def of_nodes(self, name: str, nodes: Sequence[Node], keys: Sequence[GroupKey], is_top: bool = True) -> Group:
         tally = self._tally(nodes)
@@ -99,7 +99,7 @@ class Grouper:
             charges = self.chosen(self.charges_on(nodes))
             inner, omitted = self._pod_groups(charges, keys, tally)
             if is_top:  # the total is that of the groups: of the chosen pods, and of their own usage
-                tally = Tally(self._snapshot, charges).set_against(tally, whole=self._scope.everything)
+                tally = Tally(self._snapshot, charges).set_against(tally, is_full_load=self._scope.everything)
         figures = {resource: tally.figures(resource) for resource in self._resources}
         return Group(
             name=name,

@@ -67,21 +67,21 @@ def charges_of(pods: Iterable[Pod], measured: Mapping[str, PodUsage]) -> Iterato
         if demand.plain:
             yield Charge(pod, demand.requested, demand.limited, usage)
         else:
-            yield Charge(pod, _whole(demand.requests, overpaid[0]), _whole(demand.limits, overpaid[1]), usage)
+            yield Charge(pod, _rounded_up(demand.requests, overpaid[0]), _rounded_up(demand.limits, overpaid[1]), usage)
 
 
-def _whole(resources: ResourceList, overpaid: dict[str, int]) -> Amounts:
+def _rounded_up(resources: ResourceList, overpaid: dict[str, int]) -> Amounts:
     """Round up, crediting what earlier pods on the node were rounded up by.
 
     `2.2Gi` is not a whole number of bytes, and kubectl rounds only a node's total. This way a node's
     total is kubectl's, and every grouping of its pods still adds up to it.
     """
-    whole = {}
+    rounded = {}
     for name, quantity in resources.items():
         owed = quantity.nanos - overpaid.get(name, 0)
-        whole[name] = -(-owed // unit(name))
-        overpaid[name] = whole[name] * unit(name) - owed
-    return whole
+        rounded[name] = -(-owed // unit(name))
+        overpaid[name] = rounded[name] * unit(name) - owed
+    return rounded
 
 
 class Tally:
@@ -132,9 +132,9 @@ class Tally:
             self._note_masked("allocatable", node.allocatable)
         return self
 
-    def set_against(self, nodes: "Tally", whole: bool) -> "Tally":
-        """Take over the room of some nodes. What is free there is known only if these are their `whole` load."""
-        self.allocatable, self._knows_free = nodes.allocatable, whole
+    def set_against(self, nodes: "Tally", is_full_load: bool) -> "Tally":
+        """Take over the room of some nodes. What is free there is known only if these are all of their pods."""
+        self.allocatable, self._knows_free = nodes.allocatable, is_full_load
         self._masked |= {masked for masked in nodes._masked if masked[0] == "allocatable"}
         return self
 
@@ -186,7 +186,7 @@ class Tally:
     def figures(self, resource: str, share_of: "Tally | None" = None) -> ResourceFigures:
         """Pods that own no nodes, such as a namespace's, get their percentages of the room of `share_of`."""
         allocatable = self.room(resource)
-        whole = share_of.room(resource) if share_of else allocatable
+        base = share_of.room(resource) if share_of else allocatable
         requests = self.requested(resource)
         limits = self.limits.get(resource, 0) if self._pods_known and ("limits", resource) not in self._masked else None
         usage = self.usage.get(resource)
@@ -194,11 +194,11 @@ class Tally:
             allocatable=allocatable,
             requests=requests,
             limits=limits,
-            requests_percent=percent(requests, whole),
-            limits_percent=percent(limits, whole),
+            requests_percent=percent(requests, base),
+            limits_percent=percent(limits, base),
             free=None if allocatable is None or requests is None or not self._knows_free else allocatable - requests,
             usage=usage,
-            usage_percent=percent(usage, whole),
+            usage_percent=percent(usage, base),
             idle=None if requests is None else self._idle.get(resource),
         )
 

@@ -5,7 +5,7 @@ from itertools import islice
 from analyzer.model.base import Value
 from analyzer.scheduling.cluster import Cluster, NodeInfo
 from analyzer.scheduling.node_set import NodeSet
-from analyzer.scheduling.refusal import Obstacle, Tally
+from analyzer.scheduling.refusal import Obstacle, Reporting
 from analyzer.scheduling.verdict import Verdict
 
 _CANDIDATES = 200
@@ -36,7 +36,7 @@ def reasons(verdict: Verdict, cluster: Cluster, most_nodes: int | None) -> list[
     found = []
     for refusal in verdict.refusals:
         if refusal.explain is not None and refusal.nodes:
-            infos = () if refusal.tally is Tally.WHOLE else islice(cluster.members(refusal.nodes), most_nodes)
+            infos = () if refusal.reporting is Reporting.ALONE else islice(cluster.members(refusal.nodes), most_nodes)
             details = [NodeDetail(node=info.node.name, detail=refusal.explain(info).detail) for info in infos]
             found.append(Reason(reason=refusal.reason, count=refusal.nodes.bit_count(), nodes=details))
     return found

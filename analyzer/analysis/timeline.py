@@ -17,7 +17,7 @@ from analyzer.model.scope import make_scope
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import in_utc
 
-Source = Literal["event", "node", "pod", "container", "hpa", "workload"]
+EntrySource = Literal["event", "node", "pod", "container", "hpa", "workload"]
 _BURST_SECONDS = 600
 """Repeats that follow each other within this time are one entry."""
 _VARYING = re.compile(r"\d+")
@@ -28,7 +28,7 @@ class Entry(Value, frozen=True, kw_only=True):
     last_time: datetime
     count: int
     warning: bool
-    source: Source
+    source: EntrySource
     kind: str
     namespace: str | None
     name: str
@@ -45,7 +45,7 @@ class Timeline(Result, frozen=True, kw_only=True):
 
 class _Moment(Value, frozen=True):
     time: datetime
-    source: Source
+    source: EntrySource
     subject: Ref
     owner: Ref
     reason: str

@@ -9,6 +9,8 @@ from analyzer.model.base import Ref, Value
 from analyzer.model.errors import Severity
 
 FailOn = Literal["error", "warning", "info", "never"]
+INPUT_KIND = "Input"
+"""The kind of a finding that is about the snapshot's files, not about an object in them."""
 
 
 class Finding(Value, frozen=True, kw_only=True):

@@ -8,7 +8,16 @@ from typing import get_args
 from analyzer.analysis.caveats import total_caveats
 from analyzer.analysis.result import summarize
 from analyzer.checks.config import DEFAULT_CONFIG, Config
-from analyzer.checks.finding import Baseline, CheckResult, FailOn, Finding, IgnoredFinding, RuleOutcome, fails
+from analyzer.checks.finding import (
+    INPUT_KIND,
+    Baseline,
+    CheckResult,
+    FailOn,
+    Finding,
+    IgnoredFinding,
+    RuleOutcome,
+    fails,
+)
 from analyzer.checks.registry import RULES
 from analyzer.checks.rule import Hit, Rule, Unknown
 from analyzer.model.base import Labels, Object, Ref
@@ -116,7 +125,7 @@ class _Run:
         subject = hit.subject
         ref = subject.ref if isinstance(subject, Object) else subject
         labels = self._labels(subject)
-        if ref.kind != "Input" and not _in_scope(self._scope, ref, labels):
+        if ref.kind != INPUT_KIND and not _in_scope(self._scope, ref, labels):
             self.out_of_scope[rule.id] += 1
             return
         owner = self._snapshot.workload_of(subject) if isinstance(subject, Pod) else ref

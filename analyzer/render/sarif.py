@@ -18,10 +18,10 @@ _INDEX = {rule: index for index, rule in enumerate(RULES)}
 
 def render_sarif(result: CheckResult) -> str:
     # Code scanning drops a result that has no file, so a finding on the whole cluster points to the input.
-    whole = result.snapshot.inputs[0]
-    results = [_result(finding, whole) for finding in result.findings]
+    default_file = result.snapshot.inputs[0]
+    results = [_result(finding, default_file) for finding in result.findings]
     results += [
-        _result(each.finding, whole) | {"suppressions": [{"kind": "external", "justification": each.reason}]}
+        _result(each.finding, default_file) | {"suppressions": [{"kind": "external", "justification": each.reason}]}
         for each in result.ignored
     ]
     unknown = [
@@ -46,8 +46,8 @@ def _rule(rule: Rule) -> dict[str, Any]:
     }
 
 
-def _result(finding: Finding, whole: str) -> dict[str, Any]:
-    path = PurePath(finding.file or whole)
+def _result(finding: Finding, default_file: str) -> dict[str, Any]:
+    path = PurePath(finding.file or default_file)
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix())
     location = {
         "physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.line or 1}},

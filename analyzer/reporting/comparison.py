@@ -9,7 +9,7 @@ from analyzer.analysis.diff.objects import hpa_changes, node_changes
 from analyzer.analysis.diff.workloads import workload_changes
 from analyzer.analysis.result import SnapshotSummary, summarize
 from analyzer.checks.config import Config
-from analyzer.checks.finding import Finding, Findings
+from analyzer.checks.finding import INPUT_KIND, Finding, Findings
 from analyzer.checks.gate import check
 from analyzer.checks.registry import RULES
 from analyzer.model.base import Value
@@ -78,7 +78,7 @@ def _only_in(one: Findings, other: Findings, snapshot: Snapshot, other_snapshot:
         for finding in one.findings
         if finding.fingerprint not in shown
         and finding.rule not in blind
-        and finding.kind != "Input"
+        and finding.kind != INPUT_KIND
         and would_show(finding)
     ]
 

@@ -48,7 +48,7 @@ def report(
     """
     scope, resources = make_scope(namespaces, selector), cluster_resources(snapshot)
     checked = check(snapshot, config, namespaces=namespaces, selector=selector)
-    whole, chosen = Grouper(snapshot, Scope(), resources), Grouper(snapshot, scope, resources, top=TOP)
+    unfiltered, chosen = Grouper(snapshot, Scope(), resources), Grouper(snapshot, scope, resources, top=TOP)
     waiting = [waiting_pods(snapshot)[pod.path] for pod in snapshot.pods_by_node.get("", ()) if scope.has(pod)]
 
     def groups(grouper: Grouper, key: str) -> list[Group]:
@@ -57,15 +57,15 @@ def report(
     return Report(
         **{name: value for name, value in structs.asdict(checked).items() if name in Findings.__struct_fields__},
         namespaces=list(scope.namespaces),
-        total=whole.of_cluster(snapshot.nodes, ()),
-        unscheduled=whole.unscheduled(),
-        on_missing_nodes=whole.on_missing_nodes(),
+        total=unfiltered.of_cluster(snapshot.nodes, ()),
+        unscheduled=unfiltered.unscheduled(),
+        on_missing_nodes=unfiltered.on_missing_nodes(),
         lower_bound=snapshot.coverage["Pod"].partial,
         largest_pods=headroom.largest_pods(snapshot, snapshot.nodes),
         stranded=headroom.stranded(snapshot, snapshot.nodes),
         nodes=list(node_accounts(snapshot)),
-        pools=groups(whole, "pool") if snapshot.nodes else [],
-        zones=groups(whole, "zone") if snapshot.nodes else [],
+        pools=groups(unfiltered, "pool") if snapshot.nodes else [],
+        zones=groups(unfiltered, "zone") if snapshot.nodes else [],
         top_namespaces=groups(chosen, "namespace"),
         top_workloads=groups(chosen, "workload"),
         pending=pending_groups(waiting),

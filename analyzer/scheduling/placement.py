@@ -52,26 +52,28 @@ def _place(batches: Sequence[Sequence[Pod]], cluster: Cluster, strategy: type[_C
     largest = {r: max((info.allocatable.get(r, 0) for info in cluster.nodes), default=0) or 1 for r in (CPU, MEMORY)}
 
     def hardest_first(pod: Pod) -> tuple[int, bool, float]:
-        wishes = pod.constraints
-        confined = bool(wishes.node_selector or wishes.node_affinity or wishes.claims or wishes.host_ports)
-        return -wishes.priority, not confined, -max(pod.demand.requested.get(r, 0) / largest[r] for r in largest)
+        constraints = pod.constraints
+        confined = bool(
+            constraints.node_selector or constraints.node_affinity or constraints.claims or constraints.host_ports
+        )
+        return -constraints.priority, not confined, -max(pod.demand.requested.get(r, 0) / largest[r] for r in largest)
 
     waiting = [pod for batch in batches for pod in sorted(batch, key=hardest_first)]
     placed: list[tuple[Pod, NodeInfo]] = []
-    hopeless: list[Pod] = []
+    unplaced: list[Pod] = []
     while waiting:
-        before, again = len(placed), list[Pod]()
+        before, retry = len(placed), list[Pod]()
         for pod in waiting:
             if feasible := feasible_nodes(pod, cluster):
                 placed.append((pod, chooser.assign(pod, feasible)))
             else:
                 # Only these two rules can come to pass because other pods were placed.
-                (again if pod.constraints.pod_affinity or pod.constraints.spread else hopeless).append(pod)
+                (retry if pod.constraints.pod_affinity or pod.constraints.spread else unplaced).append(pod)
         if len(placed) == before:
-            hopeless += again
+            unplaced += retry
             break
-        waiting = again
-    return Placement(cluster, placed, hopeless)
+        waiting = retry
+    return Placement(cluster, placed, unplaced)
 
 
 class _First:

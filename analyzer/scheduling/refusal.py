@@ -18,14 +18,14 @@ class Obstacle(Value, frozen=True):
     """Orders the near misses: below 1 for a share of a request, 1 and up for a rule to be changed."""
 
 
-class Tally(Enum):
+class Reporting(Enum):
     """How a refusal counts in the scheduler's message, where a node reports only its first failing filter."""
 
     FIRST = auto()
     """On the nodes that nothing has refused yet."""
     JOINT = auto()
     """Beside the other refusals of the same filter."""
-    WHOLE = auto()
+    ALONE = auto()
     """The scheduler looks at no node: the reason is the whole message."""
 
 
@@ -35,7 +35,7 @@ class Refusal(Value, frozen=True):
     nodes: NodeSet
     explain: Callable[[NodeInfo], Obstacle] | None
     """None where a later filter refuses the same nodes for the same cause."""
-    tally: Tally = Tally.FIRST
+    reporting: Reporting = Reporting.FIRST
     insufficient: str | None = None
     """The requested resource that the nodes have too little of."""
 
@@ -50,5 +50,7 @@ Answers = Iterator[Refusal | Doubt]
 Filter = Callable[[Pod, Cluster], Answers]
 
 
-def refuse_all(cluster: Cluster, reason: str, detail: str, change: str, tally: Tally = Tally.WHOLE) -> Refusal:
-    return Refusal(reason, cluster.every, lambda _: Obstacle(detail, change, 1), tally)
+def refuse_all(
+    cluster: Cluster, reason: str, detail: str, change: str, reporting: Reporting = Reporting.ALONE
+) -> Refusal:
+    return Refusal(reason, cluster.every, lambda _: Obstacle(detail, change, 1), reporting)

@@ -18,7 +18,7 @@ from analyzer.scheduling.filters.topology_spread import topology_spread
 from analyzer.scheduling.filters.volume_binding import volume_binding
 from analyzer.scheduling.filters.volume_zone import volume_zone
 from analyzer.scheduling.node_set import NodeSet
-from analyzer.scheduling.refusal import Doubt, Filter, Refusal, Tally
+from analyzer.scheduling.refusal import Doubt, Filter, Refusal, Reporting
 
 # In the scheduler's order, which decides the reason that a node gives.
 FILTERS: tuple[Filter, ...] = (
@@ -51,12 +51,12 @@ class Verdict(Value, frozen=True):
     @property
     def message(self) -> str:
         """Where no node is feasible, the scheduler's words, without its part on preemption."""
-        whole = next((refusal.reason for refusal in self.refusals if refusal.tally is Tally.WHOLE), None)
-        if whole == GATED:
+        sole_reason = next((refusal.reason for refusal in self.refusals if refusal.reporting is Reporting.ALONE), None)
+        if sole_reason == GATED:
             return GATED
         if not self.node_count:
             return "no nodes available to schedule pods"
-        reasons = whole or ", ".join(sorted(f"{count} {reason}" for reason, count in self.first_reasons.items()))
+        reasons = sole_reason or ", ".join(sorted(f"{count} {reason}" for reason, count in self.first_reasons.items()))
         available = f"{self.feasible.bit_count()}/{self.node_count} nodes are available"
         return f"{available}: {reasons}." if reasons else f"{available}."
 
@@ -69,9 +69,9 @@ def judge(pod: Pod, cluster: Cluster) -> Verdict:
         for answer in filter_(pod, cluster):
             if isinstance(answer, Doubt):
                 doubts.append(answer.text)
-            elif answer.nodes or answer.tally is Tally.WHOLE:
+            elif answer.nodes or answer.reporting is Reporting.ALONE:
                 refusals.append(answer)
-                if first := answer.nodes & (entering if answer.tally is Tally.JOINT else left):
+                if first := answer.nodes & (entering if answer.reporting is Reporting.JOINT else left):
                     first_reasons[answer.reason] += first.bit_count()
                 left &= ~answer.nodes
     return Verdict(left, refusals, first_reasons, doubts, len(cluster.nodes))

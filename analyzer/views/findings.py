@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from shlex import quote
 
-from analyzer.checks.finding import CheckResult, Finding, Findings, by_workload, fails
+from analyzer.checks.finding import INPUT_KIND, CheckResult, Finding, Findings, by_workload, fails
+from analyzer.checks.rule import CLUSTER
 from analyzer.document import Badge, Block, Bullets, Document, Entries, Entry, Fact, Headline, Link, Note, Section, Tone
 from analyzer.model.errors import Severity
 from analyzer.model.words import counted, listing
@@ -12,7 +13,7 @@ from analyzer.views import common
 from analyzer.views.inputs import evidence, input_sections
 
 _CORE_RULES = ("node-not-ready", "pod-crash-looping")
-_SECTION_OF = {"Input": "input", "Cluster": "totals"}
+_SECTION_OF = {INPUT_KIND: "input", CLUSTER.kind: "totals"}
 _PER_RULE, _PER_RULE_DETAILED, _PER_INFO_RULE = 10, 100, 5
 
 
@@ -40,7 +41,7 @@ def _gate_tone(result: CheckResult) -> Tone:
 
 def headline(result: Findings, facts: Sequence[Fact]) -> Headline:
     """Is this cluster all right, what is worst, and how complete is the evidence?"""
-    real = [f for f in result.findings if f.kind != "Input" and f.severity is not Severity.INFO]
+    real = [f for f in result.findings if f.kind != INPUT_KIND and f.severity is not Severity.INFO]
     if real:
         worst = by_workload(real)[0]
         verdict = "This cluster is in trouble" if real[0].severity is Severity.ERROR else "This cluster needs attention"

@@ -142,6 +142,6 @@ def _pod_row(pod: Pod) -> Row:
     row, demand = pod_status(pod), pod.demand
     sizes: list[Cell] = []
     for name in _BASIC:
-        for quantities, whole in ((demand.requests, demand.requested), (demand.limits, demand.limited)):
-            sizes.append(Amount(name, None if quantities[name].masked else whole[name]) if name in whole else "")
+        for quantities, totals in ((demand.requests, demand.requested), (demand.limits, demand.limited)):
+            sizes.append(Amount(name, None if quantities[name].masked else totals[name]) if name in totals else "")
     return Row([pod.path, row.status, row.restarts, *sizes], common.anchor(pod.ref))

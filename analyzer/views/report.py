@@ -7,7 +7,8 @@ from datetime import timedelta
 from analyzer.analysis.group_keys import NONE
 from analyzer.analysis.pod_status import pod_status
 from analyzer.analysis.timeline import timeline
-from analyzer.checks.finding import Finding, by_workload
+from analyzer.checks.finding import INPUT_KIND, Finding, by_workload
+from analyzer.checks.rule import CLUSTER
 from analyzer.document import Block, Bullets, Cell, Column, Document, Fact, Note, Row, Section, Table, Tone
 from analyzer.model.hpa import Hpa
 from analyzer.model.pod import Pod
@@ -97,7 +98,7 @@ def _autoscalers(report: Report, detailed: bool) -> list[Block]:
 
 def _flagged_objects(found: Sequence[Finding], snapshot: Snapshot) -> Iterator[Section]:
     """A place for each finding to link to, where no other section lists its object."""
-    groups = by_workload(each for each in found if each.kind not in ("Node", Hpa.KIND, "Cluster", "Input"))
+    groups = by_workload(each for each in found if each.kind not in ("Node", Hpa.KIND, CLUSTER.kind, INPUT_KIND))
     rules = defaultdict(list)
     for position in range(20):  # the first pod of every workload comes before the second of any
         for finding in (group[position] for group in groups if position < len(group)):

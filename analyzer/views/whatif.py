@@ -67,10 +67,10 @@ def _headline(result: WhatIf, partial: bool) -> Headline:
             f"It does not fit: no node takes {len(result.unplaced):,} of {counted(count, 'pod')}.", Tone.ERROR, facts
         )
     blocking = sum(budget.blocks for budget in result.budgets)
-    buts = [f"{counted(len(result.lost), 'pod')} would be lost"] * bool(result.lost)
-    buts += [f"{counted(blocking, 'disruption budget')} would block the drain"] * bool(blocking)
-    text = f"It fits: {counted(count, 'pod')} placed" + (f", but {' and '.join(buts)}." if buts else ".")
-    return Headline(text, Tone.WARNING if buts or partial else Tone.GOOD, facts)
+    drawbacks = [f"{counted(len(result.lost), 'pod')} would be lost"] * bool(result.lost)
+    drawbacks += [f"{counted(blocking, 'disruption budget')} would block the drain"] * bool(blocking)
+    text = f"It fits: {counted(count, 'pod')} placed" + (f", but {' and '.join(drawbacks)}." if drawbacks else ".")
+    return Headline(text, Tone.WARNING if drawbacks or partial else Tone.GOOD, facts)
 
 
 def _unplaced(pods: Sequence[UnplacedPod], most: int) -> Iterator[Block]:

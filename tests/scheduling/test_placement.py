@@ -14,7 +14,7 @@ TAINT = {"key": "special", "effect": "NoSchedule"}
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 
 
-def wishes(trait, app):
+def constraints(trait, app):
     own = {"labelSelector": {"matchLabels": {"app": app}}}
     return {
         "plain": {},
@@ -61,7 +61,7 @@ def cluster(rng):
     ]
     homes = [(app, rng.choice(list(nodes))) for app in apps for _ in range(rng.randint(1, 3))]
     for number, (app, home) in enumerate(homes):
-        item = pod(f"{app}-abc-{number}", home, f"{apps[app][1]}m", app=app, spec=wishes(apps[app][0], app))
+        item = pod(f"{app}-abc-{number}", home, f"{apps[app][1]}m", app=app, spec=constraints(apps[app][0], app))
         item["spec"]["containers"][0]["ports"] = [{"hostPort": 80}] * (apps[app][0] == "port")
         items.append(item)
     return nodes, apps, homes, items

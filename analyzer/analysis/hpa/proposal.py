@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from analyzer.analysis.autoscalers import MetricStatus, level, metric_status, target_type
 from analyzer.analysis.hpa import samples
-from analyzer.analysis.hpa.samples import Crowd, MetricError, Samples
+from analyzer.analysis.hpa.samples import MetricError, PodWeights, Samples
 from analyzer.analysis.hpa.target import Target
 from analyzer.model.base import Value
 from analyzer.model.hpa import METRIC_TYPES, Hpa, Metric, ScalingRules
@@ -121,26 +121,26 @@ class Calculator:
 
     def _for_pods(self, found: Samples, goal: int, of_requests: bool) -> tuple[float, int, str]:
         ratio = _mean(found.usage, found.ready, of_requests) / goal
-        unready = found.unready if ratio > 1 else Crowd()
+        unready = found.unready if ratio > 1 else PodWeights()
         if not unready.count and not found.missing.count:
             return self._scaled(ratio, found.ready.count, "ready pod")
         # Pods that cannot be measured are assumed to work against the change, so that it is not overdone.
-        missing = found.missing if ratio != 1 else Crowd()
+        missing = found.missing if ratio != 1 else PodWeights()
         assumed = sum(w * max(100, goal) // 100 if of_requests else goal for w in missing.weights) if ratio < 1 else 0
-        crowd = Crowd(
+        pods = PodWeights(
             found.ready.count + unready.count + missing.count, found.ready.weight + unready.weight + missing.weight
         )
-        damped = _mean(found.usage + assumed, crowd, of_requests) / goal
-        replicas = math.ceil(damped * crowd.count)
+        damped = _mean(found.usage + assumed, pods, of_requests) / goal
+        replicas = math.ceil(damped * pods.count)
         start = (
-            f"the ratio is {number(ratio, 3)}; counting {counted(crowd.count - found.ready.count, 'pod')} "
+            f"the ratio is {number(ratio, 3)}; counting {counted(pods.count - found.ready.count, 'pod')} "
             f"unready or without metrics as {'fully used' if ratio < 1 else 'idle'} makes it {number(damped, 3)}"
         )
         if self._tolerance.holds(damped):
             return ratio, self._replicas, f"{start}, within {self._tolerance}: no change"
         if (ratio - 1) * (damped - 1) < 0 or (damped - 1) * (replicas - self._replicas) < 0:
             return ratio, self._replicas, f"{start}, which would turn the direction round: no change"
-        return ratio, replicas, f"{start}; times {counted(crowd.count, 'pod')}, rounded up, is {replicas}"
+        return ratio, replicas, f"{start}; times {counted(pods.count, 'pod')}, rounded up, is {replicas}"
 
     def _for_value(self, value: int, goal: int) -> tuple[float, int, str]:
         ratio, pods = value / goal, self._target.pods
@@ -167,8 +167,8 @@ class Calculator:
         return ratio, replicas, f"{outside}; times {counted(count, noun)}, rounded up, is {replicas}"
 
 
-def _mean(usage: int | Fraction, crowd: Crowd, of_requests: bool) -> int:
+def _mean(usage: int | Fraction, pods: PodWeights, of_requests: bool) -> int:
     """The controller drops the fraction before it takes the ratio."""
-    if crowd.weight <= 0:
+    if pods.weight <= 0:
         raise MetricError("the pods' requests add up to zero")
-    return usage * (100 if of_requests else 1) // crowd.weight
+    return usage * (100 if of_requests else 1) // pods.weight

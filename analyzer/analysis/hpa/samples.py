@@ -19,7 +19,7 @@ class MetricError(Exception):
     """The controller cannot use the metric. The message gives the likely cause."""
 
 
-class Crowd(Value, frozen=True):
+class PodWeights(Value, frozen=True):
     """Some pods. Each weighs its request where the target is a utilization, and otherwise 1."""
 
     count: int = 0
@@ -27,16 +27,16 @@ class Crowd(Value, frozen=True):
     weights: Sequence[int] = ()
 
     @classmethod
-    def of(cls, weights: Sequence[int]) -> "Crowd":
+    def of(cls, weights: Sequence[int]) -> "PodWeights":
         return cls(len(weights), sum(weights), weights)
 
 
 class Samples(Value, frozen=True):
     usage: int | Fraction
     """The sum over the ready pods, in thousandths."""
-    ready: Crowd
-    unready: Crowd = Crowd()
-    missing: Crowd = Crowd()
+    ready: PodWeights
+    unready: PodWeights = PodWeights()
+    missing: PodWeights = PodWeights()
 
 
 def from_pod_metrics(snapshot: Snapshot, target: Target, metric: MetricId, of_requests: bool) -> Samples | None:
@@ -62,7 +62,7 @@ def from_pod_metrics(snapshot: Snapshot, target: Target, metric: MetricId, of_re
         of_container = f" for a container {metric.container}" if metric.container else ""
         raise MetricError(f"no ready pod has metrics{of_container}")
     weights = requests(pods, metric) if of_requests else dict.fromkeys((pod.name for pod in pods), 1)
-    groups = (Crowd.of([weights[pod.name] for pod in group]) for group in (ready, unready, missing))
+    groups = (PodWeights.of([weights[pod.name] for pod in group]) for group in (ready, unready, missing))
     return Samples(sum(usage[pod.name] for pod in ready), *groups)
 
 
@@ -75,7 +75,9 @@ def from_status(snapshot: Snapshot, target: Target, metric: MetricId, average: i
         request = request_of(pod, metric) if of_requests else 1
         (unready if starting else ready).append(request if isinstance(request, int) and request > 0 else 1)
     replicas = max(1, target.replicas or 0)
-    measured, others = (Crowd.of(ready), Crowd.of(unready)) if ready else (Crowd(replicas, replicas), Crowd())
+    measured, others = (
+        (PodWeights.of(ready), PodWeights.of(unready)) if ready else (PodWeights(replicas, replicas), PodWeights())
+    )
     return Samples(Fraction(average * measured.weight, 100 if of_requests else 1), measured, others)
 
 

@@ -183,10 +183,12 @@ class Plan:
 
 def replacement(pod: Pod) -> Pod:
     """The pod as its controller would make it again: on no node, and with fresh ephemeral volumes."""
-    wishes = pod.constraints
-    if any(claim.ephemeral for claim in wishes.claims):
-        wishes = structs.replace(wishes, claims=tuple(claim for claim in wishes.claims if not claim.ephemeral))
-    return structs.replace(pod, node_name="", phase="Pending", deleted=None, constraints=wishes)
+    constraints = pod.constraints
+    if any(claim.ephemeral for claim in constraints.claims):
+        constraints = structs.replace(
+            constraints, claims=tuple(claim for claim in constraints.claims if not claim.ephemeral)
+        )
+    return structs.replace(pod, node_name="", phase="Pending", deleted=None, constraints=constraints)
 
 
 def _ordinal(pod: Pod) -> tuple[float, ...]:

@@ -3,13 +3,13 @@
 from collections import defaultdict
 
 from analyzer.checks.config import Thresholds
+from analyzer.checks.finding import INPUT_KIND
 from analyzer.checks.rule import Hit, Hits, rule
 from analyzer.model.base import Ref
 from analyzer.model.errors import Severity
 from analyzer.model.kinds import KINDS
 from analyzer.model.snapshot import Snapshot
 
-INPUT = "Input"
 MAIN_KINDS = ("Node", "Pod", "HorizontalPodAutoscaler")
 
 
@@ -33,7 +33,7 @@ def input_damaged(snapshot: Snapshot, _: Thresholds) -> Hits:
     for subject, (first, *others) in by_subject.items():
         message = ": ".join(filter(None, (first.field, first.message)))
         message += f" (and {len(others):,} more)" if others else ""
-        yield Hit(Ref(INPUT, "", subject), message, {"errors": 1 + len(others)}, place=(first.file, first.line))
+        yield Hit(Ref(INPUT_KIND, "", subject), message, {"errors": 1 + len(others)}, place=(first.file, first.line))
 
 
 @rule(
@@ -58,4 +58,4 @@ def input_partial(snapshot: Snapshot, _: Thresholds) -> Hits:
             message = (
                 f"{amount} {about.key} were collected{': ' + cause if cause else ''}. Ask for: {about.collect_command}"
             )
-            yield Hit(Ref(INPUT, "", about.key), message, {"collected": len(snapshot.objects.get(kind, ()))})
+            yield Hit(Ref(INPUT_KIND, "", about.key), message, {"collected": len(snapshot.objects.get(kind, ()))})

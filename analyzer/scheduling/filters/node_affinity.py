@@ -28,15 +28,15 @@ def named_nodes(pod: Pod, cluster: Cluster) -> Answers:
 
 
 def node_affinity(pod: Pod, cluster: Cluster) -> Answers:
-    wishes = pod.constraints
+    constraints = pod.constraints
 
     def explain(info: NodeInfo) -> Obstacle:
         labels = info.node.labels
-        keys = [key for key, value in wishes.node_selector.items() if labels.get(key) != value]
-        unmet = [f"{key}={wishes.node_selector[key]}" for key in keys]
-        if wishes.node_affinity and not selected(wishes.node_affinity, cluster) >> info.index & 1:
-            unmet.append(str(wishes.node_affinity))
-            terms = wishes.node_affinity.node_selector_terms
+        keys = [key for key, value in constraints.node_selector.items() if labels.get(key) != value]
+        unmet = [f"{key}={constraints.node_selector[key]}" for key in keys]
+        if constraints.node_affinity and not selected(constraints.node_affinity, cluster) >> info.index & 1:
+            unmet.append(str(constraints.node_affinity))
+            terms = constraints.node_affinity.node_selector_terms
             keys += [r.key for term in terms for r in term.match_expressions if not r.accepts(labels.get(r.key))]
         has = ", ".join(f"{key}={labels[key]}" if key in labels else f"no label {key}" for key in dict.fromkeys(keys))
         wanted = " and ".join(unmet)
@@ -46,13 +46,13 @@ def node_affinity(pod: Pod, cluster: Cluster) -> Answers:
             1 + len(unmet),
         )
 
-    refused = cluster.every & ~eligible(wishes, cluster)
+    refused = cluster.every & ~eligible(constraints, cluster)
     yield Refusal("node(s) didn't match Pod's node affinity/selector", refused, explain)
 
 
-def eligible(wishes: Constraints, cluster: Cluster) -> NodeSet:
-    nodes = selected(wishes.node_affinity, cluster) if wishes.node_affinity else cluster.every
-    for key, value in wishes.node_selector.items():
+def eligible(constraints: Constraints, cluster: Cluster) -> NodeSet:
+    nodes = selected(constraints.node_affinity, cluster) if constraints.node_affinity else cluster.every
+    for key, value in constraints.node_selector.items():
         nodes &= cluster.domains(key).get(value, 0)
     return nodes
 

@@ -9,7 +9,7 @@ from analyzer.model.resources import CPU, PODS, in_bytes
 from analyzer.model.words import amount, exact_amount
 from analyzer.scheduling.cluster import Cluster, NodeInfo
 from analyzer.scheduling.node_set import NodeSet, node_set
-from analyzer.scheduling.refusal import Answers, Doubt, Obstacle, Refusal, Tally
+from analyzer.scheduling.refusal import Answers, Doubt, Obstacle, Refusal, Reporting
 
 _MIB = 2**20
 _Reserved = Mapping[NodeInfo, Counter[str]]
@@ -22,12 +22,12 @@ def resources(pod: Pod, cluster: Cluster) -> Answers:
         claimed = (info.index for info, held in reserved.items() if 0 < held[resource] > info.free(resource) - needed)
         return cluster.lacking(resource, needed) | node_set(claimed) if reserved else cluster.lacking(resource, needed)
 
-    yield Refusal("Too many pods", lacking(PODS, 1), _explain_slots, Tally.JOINT)
+    yield Refusal("Too many pods", lacking(PODS, 1), _explain_slots, Reporting.JOINT)
     for resource, needed in pod.demand.requested.items():
         # A request of zero fits even a node that is overcommitted.
         if needed > 0 and resource != PODS:
             explain = partial(_explain_shortage, resource, needed, reserved)
-            yield Refusal(f"Insufficient {resource}", lacking(resource, needed), explain, Tally.JOINT, resource)
+            yield Refusal(f"Insufficient {resource}", lacking(resource, needed), explain, Reporting.JOINT, resource)
         if pod.demand.requests[resource].masked or resource in cluster.masked_resources:
             yield Doubt(f"some {resource} quantities are masked, so the room for it is not known")
 

@@ -26,12 +26,12 @@ def taints(pod: Pod, cluster: Cluster) -> Answers:
     yield Refusal("node(s) had untolerated taint(s)", tainted(pod.constraints, cluster), explain)
 
 
-def untolerated(wishes: Constraints, node_taints: Iterable[Taint]) -> list[Taint]:
-    return [t for t in node_taints if t.effect in ("NoSchedule", "NoExecute") and not wishes.tolerates(t)]
+def untolerated(constraints: Constraints, node_taints: Iterable[Taint]) -> list[Taint]:
+    return [t for t in node_taints if t.effect in ("NoSchedule", "NoExecute") and not constraints.tolerates(t)]
 
 
-def tainted(wishes: Constraints, cluster: Cluster) -> NodeSet:
+def tainted(constraints: Constraints, cluster: Cluster) -> NodeSet:
     groups = cluster.grouped("taints", lambda node: node.taints)
     return cluster.cached_for(
-        wishes, "tainted", lambda: union(nodes for each, nodes in groups.items() if untolerated(wishes, each))
+        constraints, "tainted", lambda: union(nodes for each, nodes in groups.items() if untolerated(constraints, each))
     )

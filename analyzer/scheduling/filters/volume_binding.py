@@ -15,7 +15,7 @@ from analyzer.scheduling.filters.claims import claims_of
 from analyzer.scheduling.filters.node_affinity import selected
 from analyzer.scheduling.label_index import LabelIndex
 from analyzer.scheduling.node_set import NodeSet, union
-from analyzer.scheduling.refusal import Answers, Doubt, Obstacle, Refusal, Tally, refuse_all
+from analyzer.scheduling.refusal import Answers, Doubt, Obstacle, Refusal, Reporting, refuse_all
 
 _UNBOUND = "pod has unbound immediate PersistentVolumeClaims"
 
@@ -45,7 +45,7 @@ def _bound(claims: Sequence[Claim], cluster: Cluster) -> Answers:
         return Obstacle(detail, f"move the data of {', '.join(v.name for v in far)} to where {info.node.name} is", 3)
 
     refused = union(cluster.every & ~nodes for _, nodes in reach)
-    yield Refusal("node(s) didn't match PersistentVolume's node affinity", refused, explain, Tally.JOINT)
+    yield Refusal("node(s) didn't match PersistentVolume's node affinity", refused, explain, Reporting.JOINT)
 
 
 def _unbound(claims: Sequence[Claim], cluster: Cluster) -> Answers:
@@ -68,7 +68,7 @@ def _unbound(claims: Sequence[Claim], cluster: Cluster) -> Answers:
         return Obstacle(f"no volume for the claim {names}", f"provide a volume for {names} on {info.node.name}", 1.4)
 
     refused = union(nodes for _, nodes in unmet)
-    yield Refusal("node(s) didn't find available persistent volumes to bind", refused, explain, Tally.JOINT)
+    yield Refusal("node(s) didn't find available persistent volumes to bind", refused, explain, Reporting.JOINT)
 
 
 def _can_bind(claim: Claim, class_: StorageClass, cluster: Cluster, taken: dict[str, NodeSet] | None) -> NodeSet:
