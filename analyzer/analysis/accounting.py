@@ -30,6 +30,15 @@ class NodeAccount(Value, frozen=True, kw_only=True):
     lower_bound: bool
     """Not every pod was collected, so the node may be fuller."""
 
+    # `status` is kubectl's STATUS column, a list of fixed words.
+    @property
+    def not_ready(self) -> bool:
+        return "NotReady" in self.status.split(",")
+
+    @property
+    def cordoned(self) -> bool:
+        return "SchedulingDisabled" in self.status.split(",")
+
 
 @once
 def node_accounts(snapshot: Snapshot) -> Sequence[NodeAccount]:
@@ -38,6 +47,7 @@ def node_accounts(snapshot: Snapshot) -> Sequence[NodeAccount]:
     accounts = []
     for node in snapshot.nodes:
         tally = node_tallies(snapshot)[node.name]
+        class_, _ = classes[node.name]
         resources = {name: tally.figures(name) for name in in_reading_order(tally.resource_names)}
         shares = [resources[name].requests_percent for name in BASIC]
         accounts.append(
@@ -47,7 +57,7 @@ def node_accounts(snapshot: Snapshot) -> Sequence[NodeAccount]:
                 pool=node.pool,
                 zone=node.zone,
                 instance_type=node.instance_type,
-                class_=classes[node.name][0],
+                class_=class_,
                 pods=tally.pods,
                 resources=resources,
                 overcommitted=tally.overcommitted,

@@ -35,8 +35,9 @@ class RecordedCondition(Value, frozen=True, kw_only=True):
 def target_type(metric: Metric) -> TargetType | None:
     """The kind of target that the controller acts on, where fields and declared type disagree."""
     if metric.id.type == "Object":
-        wanted = metric.average_value if metric.target_type == "AverageValue" else metric.value
-        return None if wanted is None else "AverageValue" if metric.target_type == "AverageValue" else "Value"
+        if metric.target_type == "AverageValue":
+            return None if metric.average_value is None else "AverageValue"
+        return None if metric.value is None else "Value"
     if metric.average_value is not None:
         return "AverageValue"
     if metric.id.is_resource:

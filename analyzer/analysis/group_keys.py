@@ -49,7 +49,9 @@ def parse_key(text: str) -> GroupKey:
 
     def of_charge(charge: Charge, snapshot: Snapshot) -> str | None:
         node = snapshot.index(Node).get(charge.pod.node_name)
-        return of_node(node) if node else charge.pod.node_name if text == "node" else "<unknown>"
+        if node:
+            return of_node(node)
+        return charge.pod.node_name if text == "node" else "<unknown>"
 
     return GroupKey(text, of_charge, of_node)
 
@@ -63,7 +65,8 @@ def by_container(charge: Charge, snapshot: Snapshot) -> Iterator[Charge]:
     """Split a pod's charge so that the parts add up to it. The pod is counted on its first container."""
     pod = charge.pod
     sample = snapshot.index(PodUsage).get(pod.path) if charge.usage is not None else None
-    rest = dict(charge.requested), dict(charge.limited), dict(charge.usage or {})
+    requests_left, limits_left, usage_left = dict(charge.requested), dict(charge.limited), dict(charge.usage or {})
+    rest = requests_left, limits_left, usage_left
     for position, container in enumerate(pod.resources.running):
         used = amounts(sample.containers.get(container.name, {})) if sample else None
         requested, limited = amounts(pod.demand.held_by(container)), amounts(container.limits)
@@ -72,4 +75,4 @@ def by_container(charge: Charge, snapshot: Snapshot) -> Iterator[Charge]:
                 left[name] = left.get(name, 0) - amount
         yield Charge(pod, requested, limited, used, container.name, int(position == 0))
     if any(any(left.values()) for left in rest):
-        yield Charge(pod, rest[0], rest[1], rest[2] if sample else None, REST_OF_POD, 0)
+        yield Charge(pod, requests_left, limits_left, usage_left if sample else None, REST_OF_POD, 0)

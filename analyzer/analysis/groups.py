@@ -139,7 +139,11 @@ class Grouper:
         return [self.of_pods(name, part, keys[1:], room, tally) for name, part, tally in kept], omitted
 
     def _best(self, parts: list[tuple[str, _T, Tally]], room: Tally | None) -> tuple[list[tuple[str, _T, Tally]], int]:
-        parts.sort(key=lambda part: (self._order(part[2], room), part[0]))
+        def order(part: tuple[str, _T, Tally]) -> tuple[float, str]:
+            name, _, tally = part
+            return self._order(tally, room), name
+
+        parts.sort(key=order)
         kept = parts[: self._top]
         return kept, len(parts) - len(kept)
 
@@ -166,7 +170,9 @@ def _partition(members: Iterable[_T], key: Callable[[_T], str | None]) -> dict[s
 
 def _common(values: Iterable[str | None]) -> str | None:
     distinct = sorted({value for value in values if value is not None})
-    return ",".join(distinct[:3] + ["..."] * (len(distinct) > 3)) if distinct else None
+    if len(distinct) > 3:
+        distinct = [*distinct[:3], "..."]
+    return ",".join(distinct) if distinct else None
 
 
 def _order(sort: str, resources: Sequence[str]) -> Callable[[Tally, Tally | None], float]:

@@ -61,7 +61,8 @@ def largest_pods(snapshot: Snapshot, nodes: Sequence[Node]) -> list[LargestPod]:
     rooms = [(node, free) for node, free, _ in _free_room(snapshot, open_ or nodes) if free[PODS]]
     largest = []
     for resource, other in ((CPU, MEMORY), (MEMORY, CPU)) if rooms else ():
-        node, free = max(rooms, key=lambda room: (room[1][other] > 0, room[1][resource], room[1][other]))
+        sizes = [(free[other] > 0, free[resource], free[other]) for _, free in rooms]
+        node, free = rooms[sizes.index(max(sizes))]
         largest.append(LargestPod(most=resource, node=node.name, cpu=free[CPU], memory=free[MEMORY]))
     return largest
 

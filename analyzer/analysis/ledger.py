@@ -59,7 +59,8 @@ def charges_by_node(snapshot: Snapshot) -> Mapping[str, Sequence[Charge]]:
 
 def charges_of(pods: Iterable[Pod], measured: Mapping[str, PodUsage]) -> Iterator[Charge]:
     """For the pods of one node."""
-    overpaid: tuple[dict[str, int], dict[str, int]] = ({}, {})
+    overpaid_requests: dict[str, int] = {}
+    overpaid_limits: dict[str, int] = {}
     for pod in pods:
         demand = pod.demand
         sample = measured.get(pod.path) if measured else None
@@ -67,7 +68,8 @@ def charges_of(pods: Iterable[Pod], measured: Mapping[str, PodUsage]) -> Iterato
         if demand.plain:
             yield Charge(pod, demand.requested, demand.limited, usage)
         else:
-            yield Charge(pod, _rounded_up(demand.requests, overpaid[0]), _rounded_up(demand.limits, overpaid[1]), usage)
+            requested = _rounded_up(demand.requests, overpaid_requests)
+            yield Charge(pod, requested, _rounded_up(demand.limits, overpaid_limits), usage)
 
 
 def _rounded_up(resources: ResourceList, overpaid: dict[str, int]) -> Amounts:
@@ -135,7 +137,7 @@ class Tally:
     def set_against(self, nodes: "Tally", is_full_load: bool) -> "Tally":
         """Take over the room of some nodes. What is free there is known only if these are all of their pods."""
         self.allocatable, self._knows_free = nodes.allocatable, is_full_load
-        self._masked |= {masked for masked in nodes._masked if masked[0] == "allocatable"}
+        self._masked |= {(side, name) for side, name in nodes._masked if side == "allocatable"}
         return self
 
     def _add_charges(self, charges: Iterable[Charge]) -> None:
@@ -170,7 +172,11 @@ class Tally:
     @property
     def overcommitted(self) -> list[str]:
         """The resources whose limits add up to more than is allocatable."""
-        over = (name for name, limit in self.limits.items() if name != PODS and 0 < (self.room(name) or 0) < limit)
+        over = []
+        for name, limit in self.limits.items():
+            room = self.room(name) or 0
+            if name != PODS and room > 0 and limit > room:
+                over.append(name)
         return in_reading_order(over)
 
     def room(self, resource: str) -> int | None:

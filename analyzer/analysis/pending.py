@@ -133,14 +133,18 @@ class Explainer:
         if key not in self._by_shape:
             self._by_shape[key] = self._evaluate(pod, known)
         shared, recorded = self._by_shape[key], recorded_verdict(self._snapshot, pod)
-        nominated = [f"it is nominated for {pod.nominated_node}: preemption is under way"] if pod.nominated_node else []
+        caveats = list(shared.caveats)
+        if pod.nominated_node:
+            caveats.append(f"it is nominated for {pod.nominated_node}: preemption is under way")
+        if pod.deleted:
+            caveats.append("it is being deleted, so the scheduler skips it")
         return structs.replace(
             shared,
             name=pod.name,
             workload=known.workload,
             recorded=recorded,
             differs=differs(shared.schedulable, shared.message, recorded),
-            caveats=shared.caveats + nominated + ["it is being deleted, so the scheduler skips it"] * bool(pod.deleted),
+            caveats=caveats,
         )
 
     def _evaluate(self, pod: Pod, known: PodExplanation) -> PodExplanation:
@@ -163,17 +167,19 @@ class Explainer:
         )
 
     def _caveats(self, pod: Pod, verdict: Verdict, cluster: Cluster, is_ours: bool) -> list[str]:
-        could_preempt = not verdict.feasible and not pod.constraints.gates
-        other = f"it asks for another scheduler, {pod.constraints.scheduler}; these are the default scheduler's filters"
-        said = {
-            other: not is_ours,
-            "limits on attached volumes and on storage capacity are not evaluated": bool(
-                verdict.feasible and pod.constraints.claims
-            ),
-            _PARTIAL_PODS: self._snapshot.coverage["Pod"].partial,
-            "not every node was collected": self._snapshot.coverage["Node"].partial,
-            "pods of lower priority run here, and preemption is not evaluated": (
-                could_preempt and cluster.lowest_priority < pod.constraints.priority
-            ),
-        }
-        return [text for text, holds in said.items() if holds]
+        constraints, coverage = pod.constraints, self._snapshot.coverage
+        caveats = []
+        if not is_ours:
+            caveats.append(
+                f"it asks for another scheduler, {constraints.scheduler}; these are the default scheduler's filters"
+            )
+        if verdict.feasible and constraints.claims:
+            caveats.append("limits on attached volumes and on storage capacity are not evaluated")
+        if coverage["Pod"].partial:
+            caveats.append(_PARTIAL_PODS)
+        if coverage["Node"].partial:
+            caveats.append("not every node was collected")
+        could_preempt = not verdict.feasible and not constraints.gates
+        if could_preempt and cluster.lowest_priority < constraints.priority:
+            caveats.append("pods of lower priority run here, and preemption is not evaluated")
+        return caveats

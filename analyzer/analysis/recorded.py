@@ -26,16 +26,16 @@ def differs(schedulable: bool | None, message: str, recorded: str | None) -> boo
         return None
     if schedulable or GATED in (message, recorded):
         return message != recorded
-    return _tally(message) != _tally(recorded)
+    return _reason_counts(message) != _reason_counts(recorded)
 
 
-def _tally(message: str) -> dict[str, int]:
+def _reason_counts(message: str) -> dict[str, int]:
     head, _, rest = re.sub(r"taint \{[^}]*\}(, that the pod didn't tolerate)?", "taint(s)", message).partition(": ")
-    tally = defaultdict(int, {head: 1})
+    counts = defaultdict(int, {head: 1})
     for entry in re.split(r"\.(?: |$)", rest)[0].split(", "):
         count, _, reason = entry.partition(" ")
         if count.isascii() and count.isdigit() and len(count) < 9:
-            tally["taints" if "taint" in reason else reason] += int(count)
+            counts["taints" if "taint" in reason else reason] += int(count)
         else:
-            tally[entry] = 1
-    return tally
+            counts[entry] = 1
+    return counts

@@ -78,7 +78,11 @@ class Baseline(Value, frozen=True):
 
     @classmethod
     def of(cls, findings: Iterable[tuple[str, Severity]]) -> "Baseline":
-        return cls(dict(sorted(findings, key=lambda each: -each[1].rank)))
+        severities: dict[str, Severity] = {}
+        for fingerprint, severity in findings:
+            if fingerprint not in severities or severity.rank < severities[fingerprint].rank:
+                severities[fingerprint] = severity
+        return cls(severities)
 
     def knows(self, fingerprint: str, severity: Severity) -> bool:
         """A finding that has become worse is new."""

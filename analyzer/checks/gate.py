@@ -141,7 +141,7 @@ class _Run:
             name=ref.name,
             workload=None if owner == ref else f"{owner.kind}/{owner.name}",
             message=hit.message,
-            evidence={key: int(n) if n is not None and "seconds" in key else n for key, n in hit.evidence.items()},
+            evidence=dict(hit.evidence),
             advice=rule.advice,
             command=hit.command or rule.command.format(name=quote(ref.name), namespace=quote(ref.namespace)),
             file=file,

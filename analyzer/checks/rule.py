@@ -25,6 +25,11 @@ class Hit(Value, frozen=True):
     """The file and line, for a subject that is no object."""
 
 
+def whole_seconds(seconds: float | None) -> int | None:
+    """Evidence gives a duration without its fraction."""
+    return None if seconds is None else int(seconds)
+
+
 class Unknown(Value, frozen=True):
     """The rule lacks what it needs, for some object or for all."""
 

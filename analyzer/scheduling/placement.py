@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from analyzer.model.base import Value
 from analyzer.model.pod import Pod
@@ -68,7 +68,11 @@ def _place(batches: Sequence[Sequence[Pod]], cluster: Cluster, strategy: type[_C
                 placed.append((pod, chooser.assign(pod, feasible)))
             else:
                 # Only these two rules can come to pass because other pods were placed.
-                (retry if pod.constraints.pod_affinity or pod.constraints.spread else unplaced).append(pod)
+                can_change = pod.constraints.pod_affinity or pod.constraints.spread
+                if can_change:
+                    retry.append(pod)
+                else:
+                    unplaced.append(pod)
         if len(placed) == before:
             unplaced += retry
             break
@@ -96,8 +100,8 @@ class _Emptiest:
         if feasible.bit_count() <= _FEW_NODES:
             rank = min(self._ranks[info.index] for info in self._cluster.members(feasible))
         else:
-            rank = next(rank for rank in self._order if feasible & rank[2])
-        info = self._cluster.nodes[rank[1]]
+            rank = next(rank for rank in self._order if feasible & rank.node)
+        info = self._cluster.nodes[rank.position]
         self._cluster.add(pod, info)
         del self._order[bisect_left(self._order, rank)]
         self._ranks[info.index] = _rank(info)
@@ -105,6 +109,12 @@ class _Emptiest:
         return info
 
 
-def _rank(info: NodeInfo) -> tuple[float, int, NodeSet]:
+class _Rank(NamedTuple):
+    load: float
+    position: int
+    node: NodeSet
+
+
+def _rank(info: NodeInfo) -> _Rank:
     load = max(info.used[resource] / (info.allocatable.get(resource) or 1) for resource in (CPU, MEMORY, PODS))
-    return load, info.index, 1 << info.index
+    return _Rank(load, info.index, 1 << info.index)

@@ -13,6 +13,12 @@ from analyzer.model.words import exact_amount
 from analyzer.model.workload import Workload
 
 _MASKED = "masked"
+_REPLACED = "pods replaced"
+# An edit to a spec may be a cause, and a failure is a harm; both count for more than mere churn.
+_CONTAINER_WEIGHT = 5
+_FAILURE_WEIGHT = 3
+_SIZE_WEIGHT = 1
+_CHURN_WEIGHT = 0.1
 
 
 class _State(Value, frozen=True):
@@ -33,9 +39,13 @@ def workload_changes(sides: Sides, shifts: Sequence[RequestShift]) -> Iterator[C
         old, new = _state(sides.before, ref), _state(sides.after, ref)
         share = shares.get(ref, 0)
         if (old.workload or old.pods) and (new.workload or new.pods):
-            details = _spec_details(old, new) + _pod_details(old, new)
-            if details:
-                yield change_of(ref, "changed", details, share + sum(map(_weight, details)))
+            containers = _container_changes(old, new)
+            sizes, pods = _size_changes(old, new), _pod_details(old, new)
+            if details := sizes + containers + pods:
+                weights: list[float] = [_SIZE_WEIGHT for _ in sizes]
+                weights += [_CONTAINER_WEIGHT for _ in containers]
+                weights += [_CHURN_WEIGHT if detail.field == _REPLACED else _FAILURE_WEIGHT for detail in pods]
+                yield change_of(ref, "changed", details, share + sum(weights))
             continue
         was_there = bool(old.workload or old.pods)
         present, lacking = (old, sides.after) if was_there else (new, sides.before)
@@ -59,18 +69,25 @@ def _state(snapshot: Snapshot, ref: Ref) -> _State:
     return _State(snapshot.workload(ref), pods, snapshot.coverage["Pod"].covers(ref.namespace))
 
 
-def _spec_details(old: _State, new: _State) -> list[Detail]:
+def _size_changes(old: _State, new: _State) -> list[Detail]:
+    """The replicas that are asked for; where those are the same or unknown, the pods that there are."""
+    field = "replicas"
+    if old.workload and new.workload:
+        if details := differences({field: str(old.workload.replicas)}, {field: str(new.workload.replicas)}):
+            return details
+        field = "pods"
+    if old.knows_pods and new.knows_pods:
+        return differences({field: str(len(old.live))}, {field: str(len(new.live))})
+    return []
+
+
+def _container_changes(old: _State, new: _State) -> list[Detail]:
     """Like is compared with like: two templates, or else two sets of pods, which admission may have changed."""
     details = []
-    if old.workload and new.workload:
-        details = differences(*({"replicas": str(w.replicas)} for w in (old.workload, new.workload)))
-        if old.workload.template and new.workload.template:
-            details += _container_details([old.workload.template], [new.workload.template])
-    if old.live and new.live and not any(detail.field != "replicas" for detail in details):
-        details += _container_details(old.live, new.live)
-    if old.knows_pods and new.knows_pods and not any(detail.field == "replicas" for detail in details):
-        field = "pods" if old.workload and new.workload else "replicas"
-        details = differences({field: str(len(old.live))}, {field: str(len(new.live))}) + details
+    if old.workload and new.workload and old.workload.template and new.workload.template:
+        details = _container_details([old.workload.template], [new.workload.template])
+    if not details and old.live and new.live:
+        details = _container_details(old.live, new.live)
     return details
 
 
@@ -107,7 +124,7 @@ def _images(pods: Sequence[Pod]) -> str:
 
 def _pod_details(old: _State, new: _State) -> list[Detail]:
     earlier = {pod.name: pod for pod in old.pods}
-    counts = {"pods replaced": 0, "new restarts": 0, "new OOM kills": 0, "new evictions": 0}
+    counts = {_REPLACED: 0, "new restarts": 0, "new OOM kills": 0, "new evictions": 0}
     same = {pod.name: twin for pod in new.pods if (twin := earlier.get(pod.name)) and _is_same(pod, twin)}
     # Where the earlier side lacks the namespace, a pod that it does not have may have had its restarts already.
     for pod in (pod for pod in new.pods if pod.name in same or old.knows_pods):
@@ -117,7 +134,7 @@ def _pod_details(old: _State, new: _State) -> list[Detail]:
     details = []
     if old.knows_pods and new.knows_pods:
         staying = {pod.name for pod in new.live if pod.name in same}
-        counts["pods replaced"] = min(len(new.live) - len(staying), sum(pod.name not in staying for pod in old.live))
+        counts[_REPLACED] = min(len(new.live) - len(staying), sum(pod.name not in staying for pod in old.live))
         details = differences(_health(old), _health(new))
     return details + [Detail(field=field, before=None, after=str(count)) for field, count in counts.items() if count]
 
@@ -141,10 +158,3 @@ def _health(state: _State) -> Mapping[str, str]:
     waiting = sum(not pod.node_name for pod in live)
     unready = sum(bool(pod.node_name) and not pod.ready for pod in live)
     return {"pods without a node": str(waiting), "pods not ready": str(unready)}
-
-
-def _weight(detail: Detail) -> float:
-    """An edit to a spec may be a cause, and a failure is a harm; both count for more than mere churn."""
-    if detail.field.startswith("image") or " of " in detail.field:
-        return 5
-    return 0.1 if detail.field == "pods replaced" else 1 if detail.field in ("replicas", "pods") else 3

@@ -75,11 +75,10 @@ class _Simulation:
 
     def result(self, additions: Additions) -> results.WhatIf:
         snapshot, placement = self._snapshot, self._place(additions)
-        before = {node.name: (node, snapshot.pods_by_node.get(node.name, ())) for node in snapshot.nodes}
-        after = {info.node.name: (info.node, info.pods) for info in placement.cluster.nodes}
-        sums = [{name: self._tally(*pair) for name, pair in side.items()} for side in (before, after)]
+        before = {node.name: self._tally(node, snapshot.pods_by_node.get(node.name, ())) for node in snapshot.nodes}
+        after = {info.node.name: self._tally(info.node, info.pods) for info in placement.cluster.nodes}
         names = cluster_resources(snapshot)
-        changed = [name for name in sorted(before.keys() | after.keys()) if _differ(*(s.get(name) for s in sums))]
+        changed = [name for name in sorted(before.keys() | after.keys()) if _differ(before.get(name), after.get(name))]
         return results.WhatIf(
             snapshot=summarize(snapshot),
             problems=list(snapshot.problems),
@@ -94,13 +93,13 @@ class _Simulation:
             lost=[results.MovedPod(**self._named(pod)) for pod in self._evicted if not pod.owner],
             budgets=list(self._budgets({pod.path for pod in placement.unplaced})),
             nodes_needed=[self._nodes_needed(additions, like, placement) for like in additions if placement.unplaced],
-            before=self._load(sums[0].values(), names),
-            after=self._load(sums[1].values(), names),
+            before=self._load(before.values(), names),
+            after=self._load(after.values(), names),
             nodes=[
                 results.NodeChange(
                     name=name,
-                    before=self._load([sums[0][name]], names) if name in before else None,
-                    after=self._load([sums[1][name]], names) if name in after else None,
+                    before=self._load([before[name]], names) if name in before else None,
+                    after=self._load([after[name]], names) if name in after else None,
                 )
                 for name in changed
             ],

@@ -1,6 +1,7 @@
 """Rules on horizontal pod autoscalers."""
 
 from collections import defaultdict
+from itertools import product
 
 from analyzer.analysis.autoscalers import target_type
 from analyzer.analysis.hpa.decision import decisions, targets
@@ -83,9 +84,13 @@ def hpa_target_without_requests(snapshot: Snapshot, _: Thresholds) -> Hits:
         pods = {id(p.resources): p for p in target.live_pods or ([target.template] if target.template else [])}.values()
         if metrics and not pods and target.exists is not False:
             yield Unknown(_NO_TARGET)
-        lacking = ((request_of(pod, metric), metric.name) for metric in metrics for pod in pods)
-        if found := next((pair for pair in lacking if isinstance(pair[0], str)), None):
-            yield Hit(hpa, f"container {found[0]} has no {found[1]} request, so its utilization cannot be computed")
+        for metric, pod in product(metrics, pods):
+            container = request_of(pod, metric)
+            if isinstance(container, str):
+                yield Hit(
+                    hpa, f"container {container} has no {metric.name} request, so its utilization cannot be computed"
+                )
+                break
 
 
 @rule(

@@ -28,6 +28,16 @@ class _Share(Value, frozen=True):
     free: Mapping[str, int]
 
 
+class _Shortage(Value, frozen=True):
+    resource: str
+    needed: int
+    room: int
+
+    @property
+    def covered(self) -> float:
+        return self.room / max(self.needed, 1)
+
+
 @once
 def _shares(snapshot: Snapshot) -> Sequence[_Share]:
     shares = []
@@ -44,14 +54,14 @@ def _shares(snapshot: Snapshot) -> Sequence[_Share]:
     return shares
 
 
-def _losses(snapshot: Snapshot, key: Callable[[Node], str | None]) -> dict[str, tuple[str, int, int]]:
-    """For each group of nodes that cannot be lost: the resource that is shortest, the need, and the room."""
+def _losses(snapshot: Snapshot, key: Callable[[Node], str | None]) -> dict[str, _Shortage]:
+    """For each group of nodes that cannot be lost: the resource that is shortest. The worst group is first."""
     free: dict[frozenset[Taint], Counter[str]] = defaultdict(Counter)
     groups = defaultdict(list)
     for share in _shares(snapshot):
         free[share.taints].update(share.free)
         groups[key(share.node)].append(share)
-    losses: dict[str, tuple[str, int, int]] = {}
+    losses: dict[str, _Shortage] = {}
     for name, lost in groups.items():
         for taints in sorted({share.taints for share in lost}, key=lambda each: sorted(map(str, each))):
             # Pods from a tainted node tolerate its taints, and are taken to tolerate no others.
@@ -61,15 +71,17 @@ def _losses(snapshot: Snapshot, key: Callable[[Node], str | None]) -> dict[str, 
             for share in (share for share in lost if share.taints <= taints):
                 room.subtract(share.free)
                 need.update(share.movable)
-            short = [(r, size, room[r]) for r, size in need.items() if size > room[r]]
+            short = [_Shortage(r, size, room[r]) for r, size in need.items() if size > room[r]]
             if short and name is not None:
-                losses.setdefault(name, min(short, key=lambda each: each[2] / max(each[1], 1)))
-    return dict(sorted(losses.items(), key=lambda loss: loss[1][2] / max(loss[1][1], 1)))
+                losses.setdefault(name, min(short, key=lambda each: each.covered))
+    return {name: losses[name] for name in sorted(losses, key=lambda name: losses[name].covered)}
 
 
-def _worst_loss(losses: Mapping[str, tuple[str, int, int]], noun: str, drain: Callable[[str], str]) -> Hits:
+def _worst_loss(losses: Mapping[str, _Shortage], noun: str, drain: Callable[[str], str]) -> Hits:
     if losses:
-        (name, (resource, need, room)), others = next(iter(losses.items())), list(losses)[1:]
+        name, *others = losses
+        worst = losses[name]
+        resource, need, room = worst.resource, worst.needed, worst.room
         message = f"without {noun} {name}, {amount_of(resource, need)} must move"
         message += (
             f", and the other nodes have room for {amount(resource, room)}"
@@ -154,7 +166,9 @@ def cluster_imbalanced(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
         and not info.node.is_control_plane
         and all(info.allocatable.get(r, 0) > 0 for r in (CPU, MEMORY))
     )
-    if loads and loads[-1][0] - loads[0][0] >= thresholds.imbalance_points:
-        (low, emptiest), (high, fullest) = loads[0], loads[-1]
+    if not loads:
+        return
+    (low, emptiest), (high, fullest) = loads[0], loads[-1]
+    if high - low >= thresholds.imbalance_points:
         message = f"{fullest} is {high:.0f}% requested while {emptiest} is {low:.0f}%"
         yield Hit(CLUSTER, message, {"fullest_percent": round(high, 2), "emptiest_percent": round(low, 2)})

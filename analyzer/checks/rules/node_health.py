@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from analyzer.checks.config import Thresholds
-from analyzer.checks.rule import Hit, Hits, Unknown, rule
+from analyzer.checks.rule import Hit, Hits, Unknown, rule, whole_seconds
 from analyzer.model.base import find_condition
 from analyzer.model.errors import Severity
 from analyzer.model.node import Node
@@ -41,7 +41,8 @@ def node_not_ready(snapshot: Snapshot, _: Thresholds) -> Hits:
             cause = (ready.message or ready.reason).removesuffix(".")
             message = f"Ready is {ready.status}{lasting(snapshot, ready.last_transition_time)}"
             message += (f": {cause}" if cause else "") + (f"; it has {counted(pods, 'pod')}" if pods else "")
-            yield Hit(node, message, {"seconds": snapshot.seconds_since(ready.last_transition_time), "pods": pods})
+            seconds = snapshot.seconds_since(ready.last_transition_time)
+            yield Hit(node, message, {"seconds": whole_seconds(seconds), "pods": pods})
 
 
 @rule(
@@ -62,7 +63,7 @@ def node_pressure(snapshot: Snapshot, _: Thresholds) -> Hits:
         if found := [c for c in node.conditions if c.type in _PRESSURES and c.holds]:
             parts = [f"{c.type}{lasting(snapshot, c.last_transition_time)}: {c.message or c.reason}" for c in found]
             seconds = snapshot.seconds_since(found[0].last_transition_time)
-            yield Hit(node, "; ".join(part.removesuffix(": ") for part in parts), {"seconds": seconds})
+            yield Hit(node, "; ".join(part.removesuffix(": ") for part in parts), {"seconds": whole_seconds(seconds)})
 
 
 @rule(
@@ -140,5 +141,6 @@ def node_version_skew(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
             yield Unknown("a node has no kubelet version")
         elif behind := reference[1] - versions[node.name][1]:
             gap = f"{counted(abs(behind), 'minor version')} {'behind' if behind > 0 else 'ahead of'}"
-            severity = Severity.INFO if 0 < behind <= thresholds.version_skew_minors else None
+            is_supported = behind > 0 and behind <= thresholds.version_skew_minors
+            severity = Severity.INFO if is_supported else None
             yield Hit(node, f"kubelet {node.system.kubelet_version} is {gap} {against}", {"behind": behind}, severity)

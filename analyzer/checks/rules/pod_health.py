@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from analyzer.analysis import symptoms
 from analyzer.analysis.pending import waiting_pods
 from analyzer.checks.config import Thresholds
-from analyzer.checks.rule import Hit, Hits, Unknown, rule
+from analyzer.checks.rule import Hit, Hits, Unknown, rule, whole_seconds
 from analyzer.checks.rules.node_health import lasting
 from analyzer.model.base import Owner, Ref
 from analyzer.model.errors import Severity
@@ -69,7 +69,7 @@ def pod_oom_killed(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
                 seen.add(pod.path)
                 when = "" if age is None or age < 0 else f", {duration(age)} ago"
                 message = f"container {status.name} was {symptoms.ending(pod, status.name, end)}{when}"
-                yield Hit(pod, message, {"restarts": status.restarts, "seconds_ago": age})
+                yield Hit(pod, message, {"restarts": status.restarts, "seconds_ago": whole_seconds(age)})
 
 
 @once
@@ -160,7 +160,7 @@ def pod_unschedulable(snapshot: Snapshot, _: Thresholds) -> Hits:
         if pod.constraints.gates or pod.deleted:
             continue
         why = waiting_pods(snapshot)[pod.path]
-        evidence = {"seconds": snapshot.seconds_since(pod.created)}
+        evidence = {"seconds": whole_seconds(snapshot.seconds_since(pod.created))}
         if why.schedulable is False:
             yield Hit(pod, why.message, evidence)
         elif why.recorded:
@@ -239,7 +239,7 @@ def pod_not_ready(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
         seconds = snapshot.seconds_since(since)
         if (seconds is None or seconds > thresholds.not_ready_seconds) and not _has_own_rule(snapshot, pod, thresholds):
             message = f"not ready{lasting(snapshot, since)}: {symptoms.symptoms(snapshot, pod)[0]}"
-            yield Hit(pod, message, {"seconds": seconds})
+            yield Hit(pod, message, {"seconds": whole_seconds(seconds)})
 
 
 def _has_own_rule(snapshot: Snapshot, pod: Pod, thresholds: Thresholds) -> bool:

@@ -1,9 +1,10 @@
 """Rules on the size of pods."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from analyzer.checks.config import Thresholds
-from analyzer.checks.rule import Hit, Hits, rule
+from analyzer.checks.rule import Hit, Hits, rule, whole_seconds
 from analyzer.checks.rules.node_health import lasting
 from analyzer.checks.rules.pod_health import DESCRIBE_POD
 from analyzer.model.demand import PodResources
@@ -29,18 +30,24 @@ def pod_near_memory_limit(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     for path, sample in snapshot.index(PodUsage).items():
         pod = snapshot.index(Pod).get(path)
         if pod and not pod.finished and (limited := list(_against_limits(pod, sample))):
-            name, used, limit = max(limited, key=lambda each: each[1] / each[2])
+            name, used, limit = max(limited, key=lambda each: each.used / each.limit)
             if 100 * used >= thresholds.memory_limit_usage_percent * limit:
                 sizes = f"{amount(MEMORY, used)} of its {amount(MEMORY, limit)} memory limit"
                 share = percent(used, limit) or 0
                 yield Hit(pod, f"{name} uses {sizes} ({number(share, 1)}%)", {"usage": used, "limit": limit})
 
 
-def _against_limits(pod: Pod, sample: PodUsage) -> Iterator[tuple[str, int, int]]:
+class _MemoryUse(NamedTuple):
+    name: str
+    used: int
+    limit: int
+
+
+def _against_limits(pod: Pod, sample: PodUsage) -> Iterator[_MemoryUse]:
     parts = [(f"container {c.name}", sample.containers.get(c.name, {}), c.limits) for c in pod.resources.running]
     for name, usage, limits in (*parts, ("the pod", add(sample.containers.values()), pod.resources.pod_limits)):
         if MEMORY in usage and limits.get(MEMORY, ZERO).nanos > 0:
-            yield name, usage[MEMORY].value, limits[MEMORY].value
+            yield _MemoryUse(name, usage[MEMORY].value, limits[MEMORY].value)
 
 
 @rule(
@@ -65,7 +72,9 @@ def pod_resize_stuck(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
                 if condition.reason in ("Infeasible", "Error") or (seconds or 0) > thresholds.resize_seconds:
                     state = f"{condition.reason or 'in progress'}{lasting(snapshot, since)}"
                     yield Hit(
-                        pod, f"its resize is {state}: {condition.message}".removesuffix(": "), {"seconds": seconds}
+                        pod,
+                        f"its resize is {state}: {condition.message}".removesuffix(": "),
+                        {"seconds": whole_seconds(seconds)},
                     )
                     break
 

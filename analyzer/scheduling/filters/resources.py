@@ -8,7 +8,7 @@ from analyzer.model.pod import Pod
 from analyzer.model.resources import CPU, PODS, in_bytes
 from analyzer.model.words import amount, exact_amount
 from analyzer.scheduling.cluster import Cluster, NodeInfo
-from analyzer.scheduling.node_set import NodeSet, node_set
+from analyzer.scheduling.node_set import NodeSet
 from analyzer.scheduling.refusal import Answers, Doubt, Obstacle, Refusal, Reporting
 
 _MIB = 2**20
@@ -19,8 +19,11 @@ def resources(pod: Pod, cluster: Cluster) -> Answers:
     reserved = _reserved(pod, cluster) if cluster.nominees else {}
 
     def lacking(resource: str, needed: int) -> NodeSet:
-        claimed = (info.index for info, held in reserved.items() if 0 < held[resource] > info.free(resource) - needed)
-        return cluster.lacking(resource, needed) | node_set(claimed) if reserved else cluster.lacking(resource, needed)
+        nodes = cluster.lacking(resource, needed)
+        for info, held in reserved.items():
+            if held[resource] > 0 and info.free(resource) - held[resource] < needed:
+                nodes |= 1 << info.index
+        return nodes
 
     yield Refusal("Too many pods", lacking(PODS, 1), _explain_slots, Reporting.JOINT)
     for resource, needed in pod.demand.requested.items():
@@ -57,7 +60,8 @@ def _explain_shortage(resource: str, needed: int, reserved: _Reserved, info: Nod
     detail += f" beside {amount(resource, held)} kept for nominated pods" if held else ""
     # Both figures are rounded to the safe side, so that the change works as it is written.
     step = _MIB if in_bytes(resource) and needed > _MIB else 1
-    fitting, missing = free // step * step, -((free - needed) // step) * step
+    fitting = free // step * step
+    missing = (needed - free + step - 1) // step * step
     changes = [f"lower the {resource} request to {exact_amount(resource, fitting)}"] if fitting > 0 else []
     if needed <= info.allocatable[resource] or not changes:
         changes.append(f"free {exact_amount(resource, missing)} {resource} on {name}")
