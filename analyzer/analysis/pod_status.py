@@ -1,5 +1,6 @@
 """READY, STATUS and RESTARTS, as the API server computes them for `get pods`."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from analyzer.model.base import Value
@@ -15,28 +16,54 @@ class PodStatus(Value, frozen=True):
 
 def pod_status(pod: Pod) -> PodStatus:
     sidecars = {container.name for container in pod.resources.init_containers if container.sidecar}
-    scheduled, initialized = pod.condition("PodScheduled"), pod.condition("Initialized")
-    status = "SchedulingGated" if scheduled and scheduled.reason == "SchedulingGated" else pod.reason or pod.phase
-    passed, blocker = _init_progress(pod, sidecars)
+    passed, init_status = _init_progress(pod, sidecars)
+    initialized = pod.condition("Initialized")
+    is_initializing = init_status is not None and not (initialized and initialized.holds)
+
+    # The columns describe the init containers so far while the pod initializes, and afterwards those that stay.
     reached = pod.init_statuses[: passed + 1]
-    ready = sum(each.name in sidecars and each.ready and not _succeeded(each) for each in pod.init_statuses[:passed])
-    status = blocker or status
-    if blocker is None or (initialized and initialized.holds):
-        reached = (*(each for each in reached if each.name in sidecars), *pod.statuses)
-        reasons = [_reason(each) for each in pod.statuses]
-        running = sum(
-            not why and s.ready and bool(s.state.running) for s, why in zip(pod.statuses, reasons, strict=True)
-        )
-        status, ready = next(filter(None, reasons), status), ready + running
-        if status == "Completed" and running:
-            status = "Running" if pod.ready else "NotReady"
+    if is_initializing:
+        main: Sequence[ContainerStatus] = ()
+        restartable = list(reached)
+    else:
+        main = pod.statuses
+        restartable = [each for each in reached if each.name in sidecars] + list(main)
+
+    ready_sidecars = sum(
+        each.name in sidecars and each.ready and not _succeeded(each) for each in pod.init_statuses[:passed]
+    )
+    ready = ready_sidecars + sum(map(_is_serving, main))
+    ends = [each.previous.finished_at for each in restartable if each.previous and each.previous.finished_at]
+    return PodStatus(
+        ready=f"{ready}/{len(pod.resources.containers) + len(sidecars)}",
+        status=_status(pod, main, init_status),
+        restarts=sum(each.restarts for each in restartable),
+        last_restart=max(ends, default=None),
+    )
+
+
+def _status(pod: Pod, main: Sequence[ContainerStatus], init_status: str | None) -> str:
+    """The first that has something to say: a deletion, a container, an init container, the pod itself."""
     if pod.deleted and pod.reason == "NodeLost":
-        status = "Unknown"
-    elif pod.deleted and not pod.finished:
-        status = "Terminating"
-    ends = [each.previous.finished_at for each in reached if each.previous and each.previous.finished_at]
-    total, restarts = len(pod.resources.containers) + len(sidecars), sum([each.restarts for each in reached])
-    return PodStatus(f"{ready}/{total}", status, restarts, max(ends, default=None))
+        return "Unknown"
+    if pod.deleted and not pod.finished:
+        return "Terminating"
+    container_status = next(filter(None, map(_reason, main)), None)
+    status = container_status or init_status or _own_status(pod)
+    if status == "Completed" and any(map(_is_serving, main)):
+        return "Running" if pod.ready else "NotReady"
+    return status
+
+
+def _own_status(pod: Pod) -> str:
+    scheduled = pod.condition("PodScheduled")
+    if scheduled and scheduled.reason == "SchedulingGated":
+        return "SchedulingGated"
+    return pod.reason or pod.phase
+
+
+def _is_serving(status: ContainerStatus) -> bool:
+    return status.ready and bool(status.state.running) and not _reason(status)
 
 
 def _init_progress(pod: Pod, sidecars: set[str]) -> tuple[int, str | None]:
@@ -58,7 +85,9 @@ def _succeeded(status: ContainerStatus) -> bool:
 
 def _reason(status: ContainerStatus) -> str:
     waiting, end = status.state.waiting, status.state.terminated
-    return waiting.reason if waiting and waiting.reason else _end(end) if end else ""
+    if waiting and waiting.reason:
+        return waiting.reason
+    return _end(end) if end else ""
 
 
 def _end(end: Terminated) -> str:

@@ -182,4 +182,6 @@ def _summary(limited: limits.Limited, current: int, wanted: int) -> str:
         return "resting at its minimum" if limited.replicas == current else "going down to its minimum"
     if limited.reason != limits.WITHIN_RANGE:
         return f"rate-limited to {limited.replicas}; wants {wanted}"
-    return "steady" if wanted == current else f"going {'up' if wanted > current else 'down'} to {wanted}"
+    if wanted == current:
+        return "steady"
+    return f"going up to {wanted}" if wanted > current else f"going down to {wanted}"

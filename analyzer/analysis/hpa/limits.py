@@ -38,7 +38,9 @@ def limit(hpa: Hpa, current: int, wanted: int) -> Limited:
 def window_seconds(hpa: Hpa, going_up: bool) -> int:
     """The stabilization window. Downwards the default is a flag of the controller, mostly left alone."""
     rules = _rules(hpa, going_up)
-    return (0 if going_up else _DEFAULT_DOWN_WINDOW) if rules.window_seconds is None else rules.window_seconds
+    if rules.window_seconds is not None:
+        return rules.window_seconds
+    return 0 if going_up else _DEFAULT_DOWN_WINDOW
 
 
 def _rules(hpa: Hpa, going_up: bool) -> ScalingRules:

@@ -126,7 +126,7 @@ class Calculator:
             return self._scaled(ratio, found.ready.count, "ready pod")
         # Pods that cannot be measured are assumed to work against the change, so that it is not overdone.
         missing = found.missing if ratio != 1 else PodWeights()
-        assumed = sum(w * max(100, goal) // 100 if of_requests else goal for w in missing.weights) if ratio < 1 else 0
+        assumed = _full_usage(missing, goal, of_requests) if ratio < 1 else 0
         pods = PodWeights(
             found.ready.count + unready.count + missing.count, found.ready.weight + unready.weight + missing.weight
         )
@@ -138,7 +138,8 @@ class Calculator:
         )
         if self._tolerance.holds(damped):
             return ratio, self._replicas, f"{start}, within {self._tolerance}: no change"
-        if (ratio - 1) * (damped - 1) < 0 or (damped - 1) * (replicas - self._replicas) < 0:
+        crosses_target = _opposed(ratio - 1, damped - 1)
+        if crosses_target or _opposed(damped - 1, replicas - self._replicas):
             return ratio, self._replicas, f"{start}, which would turn the direction round: no change"
         return ratio, replicas, f"{start}; times {counted(pods.count, 'pod')}, rounded up, is {replicas}"
 
@@ -172,3 +173,14 @@ def _mean(usage: int | Fraction, pods: PodWeights, of_requests: bool) -> int:
     if pods.weight <= 0:
         raise MetricError("the pods' requests add up to zero")
     return usage * (100 if of_requests else 1) // pods.weight
+
+
+def _full_usage(pods: PodWeights, goal: int, of_requests: bool) -> int:
+    """What busy pods would use: the target, and for a utilization at least all that they request."""
+    if of_requests:
+        return sum(request * max(100, goal) // 100 for request in pods.weights)
+    return goal * len(pods.weights)
+
+
+def _opposed(one: float, other: float) -> bool:
+    return one * other < 0

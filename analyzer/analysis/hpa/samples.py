@@ -112,10 +112,12 @@ def _is_starting(snapshot: Snapshot, pod: Pod, sample: PodUsage | None) -> bool:
     condition, age = pod.condition("Ready"), snapshot.seconds_since(pod.started)
     if condition is None or pod.started is None or age is None:
         return True
-    changed = condition.last_transition_time
-    if age < _CPU_INITIALIZATION_SECONDS:
-        if condition.status == "False" or not (sample and sample.measured and changed):
-            return condition.status == "False"
+    unready, changed = condition.status == "False", condition.last_transition_time
+    if age >= _CPU_INITIALIZATION_SECONDS:
+        never_ready = changed is None or (changed - pod.started).total_seconds() < _READINESS_DELAY_SECONDS
+        return unready and never_ready
+    if unready:
+        return True
+    if sample and sample.measured and changed:
         return (sample.measured - changed).total_seconds() < sample.window_seconds
-    never_ready = changed is None or (changed - pod.started).total_seconds() < _READINESS_DELAY_SECONDS
-    return condition.status == "False" and never_ready
+    return False
