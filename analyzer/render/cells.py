@@ -41,14 +41,23 @@ def amount_parts(cell: Amount) -> tuple[str, str]:
     """The amount, and its percentage in brackets."""
     if cell.value is None:
         return UNKNOWN, ""
-    sign = "\u2265" if cell.at_least else "\u2264" if cell.at_most else "+" if cell.signed and cell.value > 0 else ""
+    sign = ""
+    if cell.at_least:
+        sign = "\u2265"
+    elif cell.at_most:
+        sign = "\u2264"
+    elif cell.signed and cell.value > 0:
+        sign = "+"
     return sign + amount(cell.resource, cell.value), "" if cell.percent is None else f"({percent_text(cell.percent)})"
 
 
 def percent_text(value: float) -> str:
     """A decimal only where a whole number would mislead: beside 0% and beside 100%."""
-    whole = int(value + 0.5)
-    return f"{number(value, 2 if value < 0.1 or 99.9 < value < 100.1 else 1) if whole in (0, 100) else whole}%"
+    rounded = int(value + 0.5)
+    if rounded not in (0, 100):
+        return f"{rounded}%"
+    is_very_close = value < 0.1 or 99.9 < value < 100.1
+    return f"{number(value, 2 if is_very_close else 1)}%"
 
 
 def reading_text(reading: Reading) -> str:

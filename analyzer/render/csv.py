@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from analyzer.analysis.capacity import Capacity
 from analyzer.analysis.groups import Group
+from analyzer.analysis.ledger import ResourceFigures
 from analyzer.model.resources import PODS
 from analyzer.render.cells import visible
 
@@ -16,13 +17,7 @@ _USAGE_FIELDS = ("usage", "usage_percent", "idle")
 def render_csv(result: Capacity) -> str:
     total = result.total
     labels = list(result.groups[0].labels) if result.groups else []
-    fields = [
-        (name, field)
-        for name, figures in total.resources.items()
-        for field in (
-            ("allocatable", "free") if name == PODS else _FIELDS + _USAGE_FIELDS * (figures.usage is not None)
-        )
-    ]
+    fields = [(name, field) for name, figures in total.resources.items() for field in _fields(name, figures)]
     apart = [group for group in (result.unscheduled, result.on_missing_nodes) if group.pods]
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
@@ -34,6 +29,12 @@ def render_csv(result: Capacity) -> str:
         numbers = [getattr(group.resources[name], field) for name, field in fields]
         writer.writerow([*map(_inert, names), group.pods, *numbers, str(result.lower_bound).lower()])
     return output.getvalue()
+
+
+def _fields(resource: str, figures: ResourceFigures) -> tuple[str, ...]:
+    if resource == PODS:
+        return ("allocatable", "free")
+    return _FIELDS if figures.usage is None else _FIELDS + _USAGE_FIELDS
 
 
 def _leaves(groups: Sequence[Group], above: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Group]]:

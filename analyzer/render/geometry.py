@@ -52,7 +52,9 @@ def fill_level(cell: doc.MapCell) -> str:
 
 def heat(cell: doc.MapCell) -> str:
     percent = cell.percent or 0
-    return "hot" if percent >= 90 else "warm" if percent >= 70 else "cool"
+    if percent >= 90:
+        return "hot"
+    return "warm" if percent >= 70 else "cool"
 
 
 class Stroke(Value, frozen=True):
@@ -88,5 +90,13 @@ def lanes(chart: doc.TimeChart) -> Lanes:
     for mark in (mark for mark in marks if mark.lane in chosen):
         strokes.setdefault(mark.lane, []).append(Stroke(mark, place(mark.start), place(mark.end)))
     times = [timestamp(first + (last - first) * step / _TICKS) for step in range(_TICKS + 1)]
-    ticks = [time[:10] if seconds > 3 * 86_400 else time[11:16] if seconds > 600 else time[11:19] for time in times]
+    ticks = [_tick_label(time, seconds) for time in times]
     return Lanes(list(strokes.items()), ticks, timestamp(first), len(weights) - len(chosen))
+
+
+def _tick_label(time: str, span_seconds: float) -> str:
+    """The part of a timestamp that tells the ticks of such a span apart."""
+    date, minute, second = time[:10], time[11:16], time[11:19]
+    if span_seconds > 3 * 86_400:
+        return date
+    return minute if span_seconds > 600 else second

@@ -108,7 +108,9 @@ def _sort_key(cell: doc.Cell) -> int | float | None:
     """For the page's script; a cell without one sorts by its text."""
     match cell:
         case doc.Amount():
-            return -1 if cell.value is None else cell.value if cell.percent is None else cell.percent
+            if cell.value is None:
+                return -1
+            return cell.value if cell.percent is None else cell.percent
         case doc.Span():
             return cell.value
         case doc.Readings():

@@ -55,7 +55,8 @@ class _Writer:
 
     def document(self, document: doc.Document) -> Iterator[str]:
         yield f"# {escaped(document.title)}"
-        yield from [escaped(document.subtitle)] * bool(document.subtitle)
+        if document.subtitle:
+            yield escaped(document.subtitle)
         yield from self._blocks(document.blocks, 2)
 
     def _blocks(self, blocks: Sequence[doc.Block], level: int) -> Iterator[str]:
@@ -98,13 +99,15 @@ class _Writer:
         ]
         if table.total:
             lines.append([text and f"**{text}**" for text in map(escaped, map(cell_text, table.total.cells))])
-        yield escaped(table.title) + ":" * bool(table.title)
+        yield f"{escaped(table.title)}:" if table.title else ""
         yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
         yield from cut
 
     def _first(self, items: Sequence[_T], noun: str, most: int = 0) -> tuple[Sequence[_T], list[str]]:
         most = most or self._most
-        return items[:most], [f"*{len(items) - most:,} more {noun} are left out {_CUT}.*"] * (len(items) > most)
+        if len(items) <= most:
+            return items, []
+        return items[:most], [f"*{len(items) - most:,} more {noun} are left out {_CUT}.*"]
 
 
 def _cell(cell: doc.Cell) -> str:

@@ -16,7 +16,8 @@ _NOTE_LABELS = {doc.Tone.WARNING: "Caveat: ", doc.Tone.ERROR: "Error: "}
 
 def render_text(document: doc.Document, terminal: Terminal) -> str:
     head = [terminal.styled(visible(document.title), BOLD)]
-    head += [terminal.styled(line, DIM) for line in terminal.wrap(visible(document.subtitle))] * bool(document.subtitle)
+    if document.subtitle:
+        head += [terminal.styled(line, DIM) for line in terminal.wrap(visible(document.subtitle))]
     return _PIPELINE_COMMAND.sub(r"\g<0>\\", "\n".join([*head, *_blocks(document.blocks, terminal)])) + "\n"
 
 
@@ -51,7 +52,8 @@ def _block(block: doc.Block, terminal: Terminal) -> Lines:
             yield from table_lines(block, terminal)
         case doc.Entries():
             for index, entry in enumerate(block.entries):
-                yield from [""] * bool(index)
+                if index:
+                    yield ""
                 yield from _entry(entry, terminal)
 
 

@@ -70,21 +70,33 @@ def _involves(group: Group, resource: str) -> bool:
 def _resource_table(
     result: Capacity, resource: str, groups: Sequence[tuple[tuple[str, ...], Group]], with_counts: bool
 ) -> Table:
-    labels = list(groups[0][1].labels) if groups and with_counts else []
+    labels: list[str] = []
+    if groups and with_counts:
+        _, first = groups[0]
+        labels = list(first.labels)
     has_room = any(group.nodes is not None for _, group in groups)
     measured = result.total.resources[resource].usage is not None
-    titles = ["Pods"] * with_counts + ["Allocatable"] * has_room + ["Requests", "Limits"] + ["Free"] * has_room
+    titles = ["Pods"] if with_counts else []
+    titles += ["Allocatable", "Requests", "Limits", "Free"] if has_room else ["Requests", "Limits"]
+    if measured:
+        titles += ["Used", "Idle"]
     columns = [Column(" > ".join(result.by).capitalize()), *(Column(key.rpartition("/")[2]) for key in labels)]
-    columns += [Column(title, NUMBER) for title in titles + ["Used", "Idle"] * measured]
+    columns += [Column(title, NUMBER) for title in titles]
 
     def row(group: Group, depth: int = 0, anchor: str = "") -> Row:
         figures, partial = group.resources[resource], result.lower_bound
-        room: list[Cell] = [Amount(resource, figures.allocatable), Amount(resource, figures.free, at_most=partial)]
-        room = (room if group.nodes is not None else ["", ""]) if has_room else []
         cells: list[Cell] = [group.name, *(group.labels.get(key) or "" for key in labels)]
-        cells += [common.pod_count(group.pods, partial)] * with_counts
-        cells += [*room[:1], *common.load_cells([resource], group.resources, partial), *room[1:]]
-        cells += [common.usage(resource, figures, group.usage_is_partial), Amount(resource, figures.idle)] * measured
+        if with_counts:
+            cells.append(common.pod_count(group.pods, partial))
+        load = common.load_cells([resource], group.resources, partial)
+        if not has_room:
+            cells += load
+        elif group.nodes is None:
+            cells += ["", *load, ""]
+        else:
+            cells += [Amount(resource, figures.allocatable), *load, Amount(resource, figures.free, at_most=partial)]
+        if measured:
+            cells += [common.usage(resource, figures, group.usage_is_partial), Amount(resource, figures.idle)]
         return Row(cells, anchor, depth=depth)
 
     rows = [row(group, len(path) - 1, "/".join((resource, *path))) for path, group in groups]
@@ -93,7 +105,9 @@ def _resource_table(
 
 def totals_table(total: Group, lower_bound: bool) -> Table:
     measured = any(figures.usage is not None for figures in total.resources.values())
-    titles = ["Allocatable", "Requests", "Limits", "Free"] + ["Used"] * measured
+    titles = ["Allocatable", "Requests", "Limits", "Free"]
+    if measured:
+        titles.append("Used")
     rows = []
     for name, figures in total.resources.items():
         cells: list[Cell] = [name, Amount(name, figures.allocatable), common.requests(name, figures, lower_bound)]
@@ -101,7 +115,8 @@ def totals_table(total: Group, lower_bound: bool) -> Table:
             "" if name == PODS else common.limits(name, figures, lower_bound),
             Amount(name, figures.free, at_most=lower_bound),
         ]
-        cells += [common.usage(name, figures, total.usage_is_partial) if name in (CPU, MEMORY) else ""] * measured
+        if measured:
+            cells.append(common.usage(name, figures, total.usage_is_partial) if name in (CPU, MEMORY) else "")
         rows.append(Row(cells))
     return Table([Column("Resource"), *(Column(title, NUMBER) for title in titles)], rows)
 
@@ -119,17 +134,20 @@ def gauges(total: Group, lower_bound: bool) -> Gauges:
                 ("requests", common.requests(name, figures, lower_bound)),
                 ("limits", common.limits(name, figures, lower_bound)),
             ]
-            bars += [("used", common.usage(name, figures, total.usage_is_partial))] * (figures.usage is not None)
+            if figures.usage is not None:
+                bars.append(("used", common.usage(name, figures, total.usage_is_partial)))
             found.append(Gauge(f"{common.resource_title(name)}: {amount(name, figures.allocatable)} allocatable", bars))
     return Gauges(found)
 
 
 def groups_table(title: str, groups: Sequence[Group], lower_bound: bool) -> Table:
     with_nodes = groups[0].nodes is not None
-    columns = [Column(title), *[Column("Nodes", NUMBER)] * with_nodes, Column("Pods", NUMBER)]
+    counted_columns = ("Nodes", "Pods") if with_nodes else ("Pods",)
+    columns = [Column(title), *(Column(name, NUMBER) for name in counted_columns)]
     rows = []
     for group in groups:
-        counts: list[Cell] = [*[group.nodes] * with_nodes, common.pod_count(group.pods, lower_bound)]
+        counts: list[Cell] = [group.nodes] if with_nodes else []
+        counts.append(common.pod_count(group.pods, lower_bound))
         cells = [group.name, *counts, *common.load_cells((CPU, MEMORY), group.resources, lower_bound)]
         rows.append(Row(cells, _group_anchor(title, group.name)))
     return Table(columns + common.load_columns((CPU, MEMORY)), rows)

@@ -59,12 +59,18 @@ def first(items: Sequence[_T], most: int, noun: str, command: str) -> tuple[Sequ
 
 
 def resource_title(resource: str) -> str:
-    return "CPU" if resource == CPU else resource if "/" in resource else resource[:1].upper() + resource[1:]
+    if resource == CPU:
+        return "CPU"
+    return resource if "/" in resource else resource[:1].upper() + resource[1:]
 
 
 def requests(resource: str, figures: ResourceFigures, lower_bound: bool) -> Amount:
     share = figures.requests_percent or 0
-    tone = Tone.ERROR if share > 100 else Tone.WARNING if share >= _NEARLY_FULL else Tone.PLAIN
+    tone = Tone.PLAIN
+    if share > 100:
+        tone = Tone.ERROR
+    elif share >= _NEARLY_FULL:
+        tone = Tone.WARNING
     return Amount(resource, figures.requests, figures.requests_percent, at_least=lower_bound, tone=tone)
 
 

@@ -31,12 +31,14 @@ def gate_summary(result: CheckResult) -> str:
     known = len(by_workload(finding for finding in result.findings if finding.in_baseline))
     verdict = f"Failed on {counted(failing, 'finding')}" if failing else "Passed"
     baseline = f", of which {known:,} in the baseline" if known else ""
-    return f"{verdict} (--fail-on {result.fail_on}): {_tally(result.findings)}{baseline}."
+    return f"{verdict} (--fail-on {result.fail_on}): {_severity_counts(result.findings)}{baseline}."
 
 
 def _gate_tone(result: CheckResult) -> Tone:
+    if result.failed:
+        return Tone.ERROR
     worrying = any(finding.severity is not Severity.INFO for finding in result.findings)
-    return Tone.ERROR if result.failed else Tone.WARNING if worrying else Tone.GOOD
+    return Tone.WARNING if worrying else Tone.GOOD
 
 
 def headline(result: Findings, facts: Sequence[Fact]) -> Headline:
@@ -47,7 +49,7 @@ def headline(result: Findings, facts: Sequence[Fact]) -> Headline:
         verdict = "This cluster is in trouble" if real[0].severity is Severity.ERROR else "This cluster needs attention"
         first = Fact("Worst", Link(f"{worst[0].rule} on {worst[0].owner}", _subject(worst).anchors), worst[0].message)
         return Headline(
-            f"{verdict}: {_tally(result.findings)}.",
+            f"{verdict}: {_severity_counts(result.findings)}.",
             Tone(result.findings[0].severity),
             [first, evidence(result), *facts],
         )
@@ -126,7 +128,9 @@ def _subject(group: Sequence[Finding]) -> Link:
     return common.link(first.ref, text, first.owner)
 
 
-def _tally(findings: Sequence[Finding]) -> str:
+def _severity_counts(findings: Sequence[Finding]) -> str:
     counts = Counter(group[0].severity for group in by_workload(findings))
     parts = [counted(counts[Severity.ERROR], "error"), counted(counts[Severity.WARNING], "warning")]
-    return listing(parts + [f"{counts[Severity.INFO]:,} info"] * bool(counts[Severity.INFO]))
+    if counts[Severity.INFO]:
+        parts.append(f"{counts[Severity.INFO]:,} info")
+    return listing(parts)

@@ -75,12 +75,18 @@ def nodes_section(snapshot: Snapshot, accounts: Sequence[NodeAccount], flagged: 
 
 
 def class_cell(class_: NodeClass | None, lower_bound: bool) -> Cell:
-    return None if class_ is None else f"{class_}?" if lower_bound and class_ is NodeClass.UNDER else class_.value
+    if class_ is None:
+        return None
+    return f"{class_}?" if lower_bound and class_ is NodeClass.UNDER else class_.value
 
 
 def _cells(account: NodeAccount, measured: bool) -> list[Cell]:
     status = account.status.replace("SchedulingDisabled", "cordoned")
-    tone = Tone.GOOD if status == "Ready" else Tone.ERROR if "NotReady" in status else Tone.WARNING
+    tone = Tone.WARNING
+    if account.not_ready:
+        tone = Tone.ERROR
+    elif account.status == "Ready":
+        tone = Tone.GOOD
     return [
         account.name,
         Badge(status, tone),
@@ -143,5 +149,8 @@ def _pod_row(pod: Pod) -> Row:
     sizes: list[Cell] = []
     for name in _BASIC:
         for quantities, totals in ((demand.requests, demand.requested), (demand.limits, demand.limited)):
-            sizes.append(Amount(name, None if quantities[name].masked else totals[name]) if name in totals else "")
+            if name in totals:
+                sizes.append(Amount(name, None if quantities[name].masked else totals[name]))
+            else:
+                sizes.append("")
     return Row([pod.path, row.status, row.restarts, *sizes], common.anchor(pod.ref))

@@ -60,11 +60,13 @@ def _totals(report: Report) -> Section:
         *_closed_room(report),
         *capacity.headroom(report.largest_pods, report.stranded),
     ]
-    return Section("totals", "Cluster totals", blocks + [Bullets(hidden)] * bool(hidden))
+    if hidden:
+        blocks.append(Bullets(hidden))
+    return Section("totals", "Cluster totals", blocks)
 
 
 def _closed_room(report: Report) -> Iterator[str]:
-    closed = [node for node in report.nodes if "NotReady" in node.status or "SchedulingDisabled" in node.status]
+    closed = [node for node in report.nodes if node.not_ready or node.cordoned]
     free = {name: sum(max(0, node.resources[name].free or 0) for node in closed) for name in (CPU, MEMORY)}
     if any(free.values()):
         amounts = " and ".join(amount_of(name, size) for name, size in free.items())

@@ -14,7 +14,8 @@ _COLUMNS = (Column("Time (UTC)"), Column("Object", TEXT), Column("What"), Column
 
 
 def timeline_view(result: Timeline, detailed: bool) -> Document:
-    blocks = timeline_blocks(result.entries, _MOST_DETAILED if detailed else _MOST) if result.entries else []
+    most = _MOST_DETAILED if detailed else _MOST
+    blocks = timeline_blocks(result.entries, most) if result.entries else []
     return common.document("Timeline", result, blocks or [Note("Nothing in the snapshot matches.")])
 
 
@@ -33,8 +34,13 @@ def timeline_blocks(entries: Sequence[Entry], most: int) -> list[Block]:
 
 def _detail(entry: Entry) -> str:
     seconds = (entry.last_time - entry.time).total_seconds()
-    repeats = [counted(len(entry.objects), "pod")] if len(entry.objects) > 1 else []
-    repeats += entry.objects if len(entry.objects) == 1 and entry.objects != [entry.name] else []
-    repeats += [f"x{entry.count}"] * (entry.count > len(entry.objects))
-    repeats += [f"over {duration(seconds)}"] * (bool(repeats) and seconds >= 1)
+    repeats = []
+    if len(entry.objects) > 1:
+        repeats.append(counted(len(entry.objects), "pod"))
+    elif entry.objects != [entry.name]:
+        repeats += entry.objects
+    if entry.count > len(entry.objects):
+        repeats.append(f"x{entry.count}")
+    if repeats and seconds >= 1:
+        repeats.append(f"over {duration(seconds)}")
     return f"{entry.message} ({' '.join(repeats)})" if repeats else entry.message

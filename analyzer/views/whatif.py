@@ -67,8 +67,11 @@ def _headline(result: WhatIf, partial: bool) -> Headline:
             f"It does not fit: no node takes {len(result.unplaced):,} of {counted(count, 'pod')}.", Tone.ERROR, facts
         )
     blocking = sum(budget.blocks for budget in result.budgets)
-    drawbacks = [f"{counted(len(result.lost), 'pod')} would be lost"] * bool(result.lost)
-    drawbacks += [f"{counted(blocking, 'disruption budget')} would block the drain"] * bool(blocking)
+    drawbacks = []
+    if result.lost:
+        drawbacks.append(f"{counted(len(result.lost), 'pod')} would be lost")
+    if blocking:
+        drawbacks.append(f"{counted(blocking, 'disruption budget')} would block the drain")
     text = f"It fits: {counted(count, 'pod')} placed" + (f", but {' and '.join(drawbacks)}." if drawbacks else ".")
     return Headline(text, Tone.WARNING if drawbacks or partial else Tone.GOOD, facts)
 
