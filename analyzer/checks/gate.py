@@ -77,7 +77,7 @@ def _scope_caveats(snapshot: Snapshot, scope: Scope, left_out: int) -> list[str]
     caveats = [f"Only what -n and -l choose is listed: {counted(left_out, 'finding')} elsewhere left out."]
     objects = (obj for index in snapshot.objects.values() for obj in index.values())
     if not any(_in_scope(scope, obj.ref, obj.labels) for obj in objects):
-        caveats.append("They choose no object of the snapshot.")
+        caveats.append("No object in the snapshot matches the namespace and selector.")
     return caveats
 
 

@@ -47,7 +47,8 @@ def headline(result: Findings, facts: Sequence[Fact]) -> Headline:
     if real:
         worst = by_workload(real)[0]
         verdict = "This cluster is in trouble" if real[0].severity is Severity.ERROR else "This cluster needs attention"
-        first = Fact("Worst", Link(f"{worst[0].rule} on {worst[0].owner}", _subject(worst).anchors), worst[0].message)
+        where = "the cluster" if worst[0].owner == CLUSTER else worst[0].owner
+        first = Fact("Worst", Link(f"{worst[0].rule} on {where}", _subject(worst).anchors), worst[0].message)
         return Headline(
             f"{verdict}: {_severity_counts(result.findings)}.",
             Tone(result.findings[0].severity),

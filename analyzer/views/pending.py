@@ -45,7 +45,7 @@ def why_pod_view(result: PodExplanations, detailed: bool) -> Document:
         [] if blocks or result.snapshot.coverage["pods"] == "absent" else [Note("No pod waits for a node.", Tone.GOOD)]
     )
     return common.document(
-        "How these pods are" if any(pod.node for pod in result.pods) else "Why these pods wait",
+        "Status of these pods" if any(pod.node for pod in result.pods) else "Why these pods wait",
         result,
         [*blocks, *nothing, *rest],
     )

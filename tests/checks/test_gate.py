@@ -104,7 +104,7 @@ def test_a_namespace_filter_does_not_hide_damage():
 def test_a_scope_does_not_make_a_broken_cluster_look_well():
     result = kubesnap("check", INCIDENT, "-n", "shpo", "-o", "json").json
     assert next(each["status"] for each in result["rules"] if each["rule"] == "node-not-ready") == "out_of_scope"
-    assert "choose no object" in result["caveats"][-1]
+    assert "No object in the snapshot matches" in result["caveats"][-1]
     assert "out of scope" in kubesnap("report", INCIDENT, "-n", "kube-system").out.splitlines()[3]
 
 
