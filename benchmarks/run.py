@@ -4,13 +4,13 @@ import argparse
 import json
 import os
 import platform
-import re
 import shutil
 import sys
 from pathlib import Path
 
 from benchmarks.inputs import Inputs
 from benchmarks.measure import Cost, measure
+from benchmarks.shapes import SHAPES
 
 ROOT = Path(__file__).parent.parent
 KUBESNAP = [sys.executable, "-m", "analyzer"]
@@ -20,8 +20,11 @@ ZONE = "topology.kubernetes.io/zone=region-1a"
 
 
 class Benchmark:
-    def __init__(self, folder: Path, runs: int) -> None:
-        self.inputs, self.runs, self.output = Inputs(folder), runs, folder / "output"
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.inputs, self.runs, self.output = Inputs(options.folder), options.runs, options.folder / "output"
+        self.released, self.bundle = options.released, options.bundle
+        # The index goes beside the inputs, and the snapshot that the user has in use stays as it is.
+        os.environ["XDG_CACHE_HOME"] = os.environ["XDG_STATE_HOME"] = str(options.folder.absolute())
 
     def kubesnap(self, *arguments: str | Path, runs: int = 0, totals_of: Path | None = None) -> Cost:
         codes = (0, 1) if arguments[0] in ("check", "whatif") else (0,)
@@ -67,8 +70,7 @@ class Benchmark:
         heading(f"Every command at {pods:,} pods", "CPU time over report's", "target")
         report = self.kubesnap("report", dump, "-o", "json", runs=runs, totals_of=dump)
         row("report -o json", report, 1, "")
-        with dump.open() as file:
-            pod = next(match[1] for line in file if (match := re.match(r"    name: (kube-proxy-\w+)", line)))
+        pod = _first_name(dump, "kube-proxy-")
         tight = "1.5" if pods == 10_000 else "3"
         for target, *arguments in (
             ("3", "check"),
@@ -128,12 +130,67 @@ class Benchmark:
         print(f"\nTen times the pods take {large.cpu / small.cpu:.1f} times the CPU time", end=" ")
         print(f"and {large.wall / small.wall:.1f} times the wall time (target: 12).")
 
+    def release(self) -> None:
+        if not self.released:
+            return
+        heading("A first report, side by side with the last release", "CPU time over the release's", "target")
+        inputs = {"10,000 pods": (self.inputs.dump(10_000), "1.1")}
+        if self.bundle:
+            inputs[self.bundle.name] = (self.bundle, "1.5")
+        for name, (path, target) in inputs.items():
+            arguments = ["report", str(path), "-o", "json"]
+            # In turns, so that a slow minute of the machine hits both.
+            pairs = [
+                (measure([self.released, *arguments], self.output), self.kubesnap(*arguments, runs=1))
+                for _ in range(3 * self.runs)
+            ]
+            before, after = (min(costs) for costs in zip(*pairs, strict=True))
+            row(f"{name}, the release", before, None, "")
+            row(name, after, after.cpu / before.cpu, target)
+
+    def index(self, pods: int) -> None:
+        dump, fixture = self.inputs.dump(pods), ROOT / "fixtures/incident.yaml"
+        heading(f"After `use`, at {pods:,} pods", "CPU time over that without it, or on a fixture", "target")
+        without = {command: self.kubesnap(command, dump, "-o", "json", runs=1) for command in ("report", "check")}
+        row("use", measure([*KUBESNAP, "use", str(dump)], self.output), None, "")
+        for command, before in without.items():
+            cost = self.kubesnap(command, "-o", "json", totals_of=dump if command == "report" else None)
+            row(command, cost, cost.cpu / before.cpu, "0.25")
+        for command in (
+            "describe pod {pod} -n kube-system",
+            "describe node {node}",
+            "get pod {pod} -n kube-system -o yaml",
+        ):
+            large = command.format(pod=_first_name(dump, "kube-proxy-"), node=_first_name(dump, ""))
+            small = command.format(pod=_first_name(fixture, "kube-proxy-"), node="general-b1")
+            cost, on_fixture = (
+                self.kubesnap(*large.split(), runs=5),
+                self.kubesnap(*small.split(), "-f", fixture, runs=5),
+            )
+            row(command.format(pod="NAME", node="NAME"), cost, cost.cpu / on_fixture.cpu, "3")
+        measure([*KUBESNAP, "use", "--clear"], self.output)
+
+    def shapes(self) -> None:
+        heading("Awkward shapes, at the larger size", "CPU time over that for a tenth of the pods", "target")
+        for name, shape in SHAPES.items():
+            costs = []
+            for pods in shape.sizes:
+                path = self.inputs.folder / f"{name}-{pods}.json"
+                shape.write(pods, path)
+                costs.append(self.kubesnap(*shape.command, "-f", path))
+            row(f"{name}, {shape.sizes[1]:,} pods", costs[1], costs[1].cpu / costs[0].cpu, "15")
+
     def start(self) -> None:
         heading("Start-up", "seconds more than Python's", "target")
         python = measure([sys.executable, "-c", "pass"], self.output, 10)
         describe = self.kubesnap("describe", "node", "general-b1", "-f", ROOT / "fixtures/incident.yaml", runs=10)
         row("python -c pass", python, None, "")
         row("describe node, on a fixture", describe, describe.wall - python.wall, "0.3")
+
+
+def _first_name(dump: Path, prefix: str) -> str:
+    with dump.open() as file:
+        return next(line.split()[1] for line in file if line.startswith(f"    name: {prefix}"))
 
 
 def heading(title: str, *columns: str) -> None:
@@ -152,6 +209,10 @@ def main() -> None:
         "commands": lambda benchmark: benchmark.commands(10_000),
         "forms": lambda benchmark: benchmark.forms(10_000),
         "logs": Benchmark.logs,
+        "release": Benchmark.release,
+        "shapes": Benchmark.shapes,
+        "index": lambda benchmark: benchmark.index(10_000),
+        "large-index": lambda benchmark: benchmark.index(150_000),
         "scale": Benchmark.scale,
         "large-commands": lambda benchmark: benchmark.commands(150_000, runs=1),
         "large-forms": lambda benchmark: benchmark.forms(150_000, runs=1),
@@ -160,12 +221,14 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--folder", type=Path, default=ROOT / "out/benchmark", help="for the inputs: 14 GB in all")
     parser.add_argument("--runs", type=int, default=3, help="of each short command; the best counts")
+    parser.add_argument("--released", metavar="COMMAND", help="an installed release, to compare with")
+    parser.add_argument("--bundle", type=Path, help="a real bundle, to compare on as well")
     options = parser.parse_args()
     if unknown := set(options.parts) - parts.keys():
         parser.error(f"no such part: {', '.join(unknown)}")
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores.")
     for name in options.parts or parts:
-        parts[name](Benchmark(options.folder, options.runs))
+        parts[name](Benchmark(options))
 
 
 if __name__ == "__main__":
