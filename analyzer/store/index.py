@@ -12,9 +12,12 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import fields
+from itertools import chain
 from pathlib import Path
 from tempfile import mkstemp
 from typing import IO, Any, NamedTuple
+
+from msgspec import structs
 
 from analyzer.model.base import Object
 from analyzer.model.event import Event
@@ -28,6 +31,8 @@ _FOOTER = struct.Struct(">Q32s")
 _CHECKSUM_BYTES = 4
 _SHARDS = 512
 _LARGE_FIELDS = ("objects", "records", "logs")
+_WITHOUT_SHARED = dict.fromkeys(("labels", "resources", "demand", "constraints"))
+_PODS_IN_BATCH = 5000
 _DRAFT_SUFFIX = ".draft"
 _ABANDONED_AFTER_SECONDS = 3600
 
@@ -35,6 +40,7 @@ _ABANDONED_AFTER_SECONDS = 3600
 class _Contents(NamedTuple):
     small_fields: dict[str, Any]
     large_fields: int
+    pod_batches: list[int]
     shards: dict[int, int]
     object_count: int
     log_count: int
@@ -47,7 +53,12 @@ class Index:
         self.object_count, self.log_count = self._contents.object_count, self._contents.log_count
 
     def snapshot(self, store: Store) -> Snapshot:
-        return Snapshot(store=store, **self._contents.small_fields, **self._load(self._contents.large_fields))
+        large, shared = self._load(self._contents.large_fields)
+        stripped = chain.from_iterable(map(self._load, self._contents.pod_batches))
+        for pod, (labels, resources, demand, constraints) in zip(stripped, shared, strict=True):
+            restored = structs.replace(pod, labels=labels, resources=resources, demand=demand, constraints=constraints)
+            large["objects"][Pod.KIND][pod.path] = restored
+        return Snapshot(store=store, **self._contents.small_fields, **large)
 
     def excerpt(self, store: Store, names: Collection[str]) -> Snapshot:
         """At least the objects of these names, the pods on nodes of these names, and the events about either."""
@@ -129,10 +140,17 @@ def _write_objects(snapshot: Snapshot, blocks: Blocks) -> int:
                     shards[shard].append((table, kind, obj))
     values = {each.name: getattr(snapshot, each.name) for each in fields(snapshot) if each.init}
     del values["store"]
-    large = add({name: values.pop(name) for name in _LARGE_FIELDS})
+    large = {name: values.pop(name) for name in _LARGE_FIELDS}
+    large["objects"] = {kind: {} if kind == Pod.KIND else index for kind, index in snapshot.objects.items()}
+    # One pickle of all pods would double the memory. What replicas share is in one, and the rest in batches.
+    shared = [(pod.labels, pod.resources, pod.demand, pod.constraints) for pod in snapshot.pods]
+    batches = [
+        add([structs.replace(pod, **_WITHOUT_SHARED) for pod in snapshot.pods[start : start + _PODS_IN_BATCH]])
+        for start in range(0, len(snapshot.pods), _PODS_IN_BATCH)
+    ]
     addresses = {shard: add(objects) for shard, objects in shards.items()}
     count = sum(map(len, (*snapshot.objects.values(), *snapshot.records.values())))
-    return add(_Contents(values, large, addresses, count, len(snapshot.logs)))
+    return add(_Contents(values, add((large, shared)), batches, addresses, count, len(snapshot.logs)))
 
 
 def _names_that_need(obj: Object) -> Iterator[str]:

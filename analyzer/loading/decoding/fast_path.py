@@ -54,14 +54,15 @@ def prepare_file(data: bytes, expected: bool, undo: Undo | None) -> list[Prepare
 
 
 def _prepare_run(run: Run) -> Decoded | Undecoded:
-    chunks = run.items()
-    json = run_to_json(run, len(chunks))
+    texts = run.texts()
+    json = run_to_json(run, len(texts))
     try:
         objects = MANY.decode(json) if json else []
     except DECODE_ERRORS:
         objects = []
-    if len(objects) == len(chunks) and all(map(_is_typed, objects)):
-        return Decoded(objects, [chunk.line for chunk in chunks], pack(run.syntax, [chunk.text for chunk in chunks]))
+    if len(objects) == len(texts) and all(map(_is_typed, objects)):
+        return Decoded(objects, run.lines(texts), pack(run.syntax, texts))
+    chunks = [Chunk(text, line, run.syntax) for text, line in zip(texts, run.lines(texts), strict=True)]
     parts = list_items(json)
     if parts and len(parts) == len(chunks):
         return Undecoded([(chunk, bytes(part)) for chunk, part in zip(chunks, parts, strict=True)])

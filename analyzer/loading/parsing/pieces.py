@@ -1,5 +1,7 @@
 """What a file is cut into, before any of it is parsed."""
 
+from itertools import accumulate
+
 from analyzer.model.base import Value
 from analyzer.store.records import Syntax
 
@@ -22,17 +24,20 @@ class Run(Value, frozen=True):
     syntax: Syntax
     indent: bytes
 
-    def items(self) -> list[Chunk]:
+    def texts(self) -> list[bytes]:
         if self.syntax is Syntax.JSON:
-            texts = [b"{%b\n%b}" % (inside, self.indent) for inside in self._json_insides()]
-        else:
-            marker = item_marker(self.indent)
-            texts = [b"%b-%b\n" % (self.indent, rest) for rest in self.text[len(marker) - 1 : -1].split(marker)]
-        chunks, line = [], self.line
-        for text in texts:
-            chunks.append(Chunk(text, line, self.syntax))
-            line += text.count(b"\n") + int(self.syntax is Syntax.JSON)  # a comma ends its last line
-        return chunks
+            return [b"{%b\n%b}" % (inside, self.indent) for inside in self._json_insides()]
+        text, marker, texts, start = self.text, item_marker(self.indent), [], 0
+        while start < len(text):
+            end = text.find(marker, start) + 1 or len(text)
+            texts.append(text[start:end])
+            start = end
+        return texts
+
+    def lines(self, texts: list[bytes]) -> list[int]:
+        """Where each of its texts starts."""
+        after_text = 1 if self.syntax is Syntax.JSON else 0  # a comma ends the last line
+        return list(accumulate((text.count(b"\n") + after_text for text in texts[:-1]), initial=self.line))
 
     def _json_insides(self) -> list[bytes]:
         return self.text[1 : -len(self.indent) - 2].split(json_separator(self.indent))
