@@ -60,17 +60,11 @@ class FrameSplitter:
 
     def _find_start(self) -> re.Match[bytes] | None:
         """A marker that is indented more than the text is part of some object's message."""
-        at = self._held.find(START)
-        while at >= 0:
-            line_start = self._held.rfind(b"\n", 0, at) + 1
-            is_first_in_line = self._held[line_start:at] in (b"", self._margin)
-            if (
-                is_first_in_line
-                and (line_start or self._starts_a_line)
-                and (start := _START_LINE.match(self._held, at))
-            ):
+        for start in _START_LINE.finditer(self._held):
+            line_start = self._held.rfind(b"\n", 0, start.start()) + 1
+            is_first_in_line = self._held[line_start : start.start()] in (b"", self._margin)
+            if is_first_in_line and (line_start or self._starts_a_line):
                 return start
-            at = self._held.find(START, at + 1)
         return None
 
     def _take(self, size: int) -> bytes:

@@ -1,5 +1,6 @@
 """What a file is cut into, before any of it is parsed."""
 
+from collections.abc import Sequence
 from itertools import accumulate
 
 from analyzer.model.base import Value
@@ -23,10 +24,12 @@ class Run(Value, frozen=True):
     line: int
     syntax: Syntax
     indent: bytes
+    spans: Sequence[tuple[int, int]] = ()
+    """Where each item of JSON starts and ends."""
 
     def texts(self) -> list[bytes]:
         if self.syntax is Syntax.JSON:
-            return [b"{%b\n%b}" % (inside, self.indent) for inside in self._json_insides()]
+            return [self.text[start:end] for start, end in self.spans]
         text, marker, texts, start = self.text, item_marker(self.indent), [], 0
         while start < len(text):
             end = text.find(marker, start) + 1 or len(text)
@@ -39,17 +42,9 @@ class Run(Value, frozen=True):
         after_text = 1 if self.syntax is Syntax.JSON else 0  # a comma ends the last line
         return list(accumulate((text.count(b"\n") + after_text for text in texts[:-1]), initial=self.line))
 
-    def _json_insides(self) -> list[bytes]:
-        return self.text[1 : -len(self.indent) - 2].split(json_separator(self.indent))
-
 
 def item_marker(indent: bytes) -> bytes:
     return b"\n" + indent + b"-"
-
-
-def json_separator(indent: bytes) -> bytes:
-    """What stands between two objects in an indented JSON list."""
-    return b"\n%b},\n%b{" % (indent, indent)
 
 
 class ListStart(Value, frozen=True):

@@ -7,7 +7,7 @@ from functools import lru_cache
 import msgspec
 
 from analyzer.loading import limits
-from analyzer.loading.parsing.pieces import Chunk, GiveUpError, ListEnd, ListStart, Loss, Piece, Run, json_separator
+from analyzer.loading.parsing.pieces import Chunk, GiveUpError, ListEnd, ListStart, Loss, Piece, Run
 from analyzer.loading.parsing.text import Text
 from analyzer.model.quantity import MASK
 from analyzer.store.records import Syntax
@@ -112,21 +112,28 @@ def _run(text: Text, indent: bytes) -> Run | None:
     if not indent or not text.peek(len(indent) + 3).startswith((b"{\n%b " % indent, b"{\n%b\t" % indent)):
         return None
     text.fill(_RUN_BYTES)
-    limit = text.at + _RUN_BYTES
-    if last := _last_item_end(indent).search(text.data, text.at, limit):
-        limit = last.start()
-    end = text.data.rfind(json_separator(indent), text.at, limit)
-    if end < 0:
+    if text.data.find(b"*", text.at) >= 0 and text.data.find(b"***", text.at) >= 0:
+        _quote_bare_masks(text)
+    spans, start = [], 0
+    for item_end in _item_end(indent).finditer(text.data, text.at, text.at + _RUN_BYTES):
+        if not item_end["next"]:  # the last item, or an oddly indented one, is left to the parser
+            break
+        spans.append((start, item_end.start("next") - text.at))
+        start = item_end.end() - 1 - text.at
+    if not spans:
         return None
-    line, items = text.line, text.take(end + len(indent) + 2 - text.at)
-    if b"*" in items and b"***" in items:
-        items = _BARE_MASK.sub(rb'\1"\2"', items)
-    return Run(items, line, Syntax.JSON, indent)
+    line = text.line
+    return Run(text.take(spans[-1][1]), line, Syntax.JSON, indent, spans)
 
 
 @lru_cache(maxsize=8)
-def _last_item_end(indent: bytes) -> re.Pattern[bytes]:
-    return re.compile(rb"\n%b\}(?!,\n%b\{)" % (indent, indent))
+def _item_end(indent: bytes) -> re.Pattern[bytes]:
+    return re.compile(rb"\n%b\}(?P<next>,\n%b\{)?" % (indent, indent))
+
+
+def _quote_bare_masks(text: Text) -> None:
+    """A redactor that hides a number leaves its marker without quotes."""
+    text.data, text.at = _BARE_MASK.sub(rb'\1"\2"', text.data[text.at :]), 0
 
 
 def _one_item(text: Text, indent: bytes) -> Chunk:
@@ -157,8 +164,8 @@ def _value_size(text: Text) -> int:
             elif _more(text, held, str(error)):
                 continue
             elif not unmasked:
-                # A redactor that hides a number leaves its marker without quotes.
-                text.data, text.at, unmasked = _BARE_MASK.sub(rb'\1"\2"', text.data[text.at :]), 0, True
+                _quote_bare_masks(text)
+                unmasked = True
                 continue
             else:
                 raise _MalformedError(str(error).removeprefix("JSON is malformed: ").partition(" (")[0]) from None
