@@ -142,7 +142,7 @@ class _Run:
             workload=None if owner == ref else f"{owner.kind}/{owner.name}",
             message=hit.message,
             evidence=dict(hit.evidence),
-            advice=rule.advice,
+            advice=hit.advice or rule.advice,
             command=hit.command or rule.command.format(name=quote(ref.name), namespace=quote(ref.namespace)),
             file=file,
             line=line,

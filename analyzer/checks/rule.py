@@ -23,6 +23,8 @@ class Hit(Value, frozen=True):
     command: str | None = None
     place: tuple[str | None, int | None] | None = None
     """The file and line, for a subject that is no object."""
+    advice: str | None = None
+    """Where the rule's usual advice does not fit this case."""
 
 
 def whole_seconds(seconds: float | None) -> int | None:
