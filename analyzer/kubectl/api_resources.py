@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import structs
 
-from analyzer.kubectl.fields import Fields
 from analyzer.model.base import Object
 from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.errors import KubesnapError, did_you_mean
+from analyzer.model.fields import Fields
 from analyzer.model.kinds import KINDS, Kind
 from analyzer.model.once import once
 from analyzer.model.record import GroupKind, Record

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from analyzer.kubectl import common
 from analyzer.kubectl.common import NONE, Lines, indented, optional
-from analyzer.kubectl.fields import Fields
+from analyzer.model.fields import Fields
 from analyzer.model.pod import Pod
 from analyzer.model.quantity import NANO, Quantity
 from analyzer.model.resources import CPU, in_bytes

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from analyzer.kubectl.fields import Fields
 from analyzer.model.base import Object
 from analyzer.model.errors import KubesnapError, did_you_mean
+from analyzer.model.fields import Fields
 from analyzer.model.kinds import Kind
 from analyzer.model.snapshot import Snapshot
 

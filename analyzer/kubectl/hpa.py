@@ -2,7 +2,7 @@
 
 from analyzer.kubectl import common
 from analyzer.kubectl.common import NONE, UNKNOWN, UNSET, EventIndex, Lines, go_quoted
-from analyzer.kubectl.fields import Fields
+from analyzer.model.fields import Fields
 from analyzer.model.hpa import METRIC_TYPES, Hpa, Metric, ScalingRules
 from analyzer.model.quantity import Quantity
 from analyzer.model.snapshot import Snapshot

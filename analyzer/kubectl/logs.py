@@ -1,8 +1,8 @@
 """`logs`: which log is meant, and what to say when it is not there."""
 
 from analyzer.analysis.lookup import not_found
-from analyzer.kubectl.fields import Fields
 from analyzer.model.errors import NotFoundError
+from analyzer.model.fields import Fields
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import listing

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from analyzer.kubectl import common
 from analyzer.kubectl.common import NONE, UNKNOWN, UNSET, EventIndex, Lines
-from analyzer.kubectl.fields import Fields
+from analyzer.model.fields import Fields
 from analyzer.model.node import Node
 from analyzer.model.pod import Pod
 from analyzer.model.quantity import ZERO

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cmp_to_key
 from typing import NamedTuple
 
-from analyzer.kubectl.fields import Fields
 from analyzer.model.base import Object
 from analyzer.model.errors import KubesnapError
+from analyzer.model.fields import Fields
 from analyzer.model.quantity import parse_quantity
 from analyzer.model.snapshot import Snapshot
 

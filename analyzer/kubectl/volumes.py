@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from analyzer.kubectl import common
 from analyzer.kubectl.common import NONE, UNSET, Lines
-from analyzer.kubectl.fields import Fields
+from analyzer.model.fields import Fields
 
 Rows = Callable[[Fields], Lines]
 _LIFETIME = "mount on the host that shares a pod's lifetime"
