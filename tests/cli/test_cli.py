@@ -71,7 +71,11 @@ def test_an_interrupted_write_leaves_the_old_file_and_no_other(monkeypatch):
 
 @posix_only
 def test_ctrl_c_ends_quietly():
-    with subprocess.Popen([*COMMAND, "report", "-"], stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    def heed_ctrl_c():  # a shell's background jobs inherit that it is ignored
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "report", "-"], preexec_fn=heed_ctrl_c, **pipes) as process:
         process.stdin.write(INCIDENT.read_bytes() * 20)  # more than a pipe holds, so it is reading by now
         process.send_signal(signal.SIGINT)
         assert (process.communicate()[1].strip(), process.returncode) == (b"", 130)
