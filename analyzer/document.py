@@ -127,6 +127,8 @@ class Entry(Value, frozen=True, kw_only=True):
     tag: str = ""
     subject: Link
     lines: Sequence[str]
+    items: Sequence[tuple[Link, str]] = ()
+    """A list of objects, each with what is said of it."""
     members: Sequence[Link] = ()
     more_members: int = 0
     advice: str = ""

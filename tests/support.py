@@ -118,6 +118,19 @@ def budget(app="web", allowed=1):
     return obj("policy/v1", "PodDisruptionBudget", app, "shop", spec=spec, status={"disruptionsAllowed": allowed})
 
 
+def service(name="web", selector=None, port=80, target=8080, namespace="shop", **body):
+    spec = {
+        "selector": selector or {"app": name},
+        "clusterIP": "10.96.0.9",
+        "ports": [{"port": port, "targetPort": target}],
+    }
+    return merged(obj("v1", "Service", name, namespace, spec=spec), body)
+
+
+def young(seconds):
+    return {"creationTimestamp": ago(seconds)}
+
+
 def node_metrics(name="n1", cpu="1", memory="1Gi"):
     return obj("metrics.k8s.io/v1beta1", "NodeMetrics", name, usage={"cpu": cpu, "memory": memory})
 

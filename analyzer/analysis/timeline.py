@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
+from analyzer.analysis.masking import event_text
 from analyzer.analysis.result import Result, summarize
 from analyzer.analysis.symptoms import ending
 from analyzer.model.base import Ref, Value
@@ -182,7 +183,7 @@ def _of_events(snapshot: Snapshot) -> Iterator[_Moment]:
                 subject,
                 owner,
                 event.reason,
-                event.message.strip(),
+                event_text(snapshot, event),
                 event.type == "Warning",
                 event.last_seen,
                 event.occurrences,

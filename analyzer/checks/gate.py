@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from shlex import quote
 from typing import get_args
 
 from analyzer.analysis.caveats import total_caveats
@@ -21,12 +20,13 @@ from analyzer.checks.finding import (
 from analyzer.checks.registry import RULES
 from analyzer.checks.rule import Hit, Rule, Unknown
 from analyzer.model.base import Labels, Object, Ref
+from analyzer.model.commands import runnable
 from analyzer.model.errors import KubesnapError, Severity
-from analyzer.model.kinds import KINDS
 from analyzer.model.pod import Pod
 from analyzer.model.scope import Scope, make_scope
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import counted
+from analyzer.model.workload import WORKLOAD_KINDS
 
 _POSITION = {rule: position for position, rule in enumerate(RULES)}
 
@@ -96,10 +96,10 @@ class _Run:
         self.out_of_scope = Counter[str]()
 
     def evaluate(self, rule: Rule) -> RuleOutcome:
-        coverage = self._snapshot.coverage
+        coverage = {kind.key: self._snapshot.coverage_of(kind) for kind in rule.needed_kinds}
         if self._config.severities.get(rule.id) == "off":
             return RuleOutcome(rule=rule.id, status="off", reason="switched off in the configuration")
-        if absent := [KINDS[kind].key for kind in rule.needs if coverage[kind].absent]:
+        if absent := [key for key, each in coverage.items() if each.absent]:
             return RuleOutcome(rule=rule.id, status="not_evaluated", reason=f"no {' or '.join(absent)} in the snapshot")
         before, ignored_before, unknown = len(self.findings), len(self.ignored), None
         for answer in rule.check(self._snapshot, self._config.thresholds):
@@ -115,7 +115,7 @@ class _Run:
             return RuleOutcome(rule=rule.id, status="out_of_scope", reason="it fired outside what was chosen")
         if unknown:
             return RuleOutcome(rule=rule.id, status="not_evaluated", reason=unknown)
-        if partial := [KINDS[kind].key for kind in rule.needs if coverage[kind].partial]:
+        if partial := [key for key, each in coverage.items() if each.partial]:
             return RuleOutcome(
                 rule=rule.id, status="partial", reason=f"only some {' and '.join(partial)} were collected"
             )
@@ -142,8 +142,8 @@ class _Run:
             workload=None if owner == ref else f"{owner.kind}/{owner.name}",
             message=hit.message,
             evidence=dict(hit.evidence),
-            advice=hit.advice or rule.advice,
-            command=hit.command or rule.command.format(name=quote(ref.name), namespace=quote(ref.namespace)),
+            advice=hit.advice or self._advice(rule, owner),
+            command=runnable(hit.command or rule.command_for(ref), self._snapshot.inputs),
             file=file,
             line=line,
             fingerprint=fingerprint,
@@ -154,6 +154,12 @@ class _Run:
             self.ignored.append(IgnoredFinding(finding=finding, reason=ignore.reason))
         else:
             self.findings.append(finding)
+
+    def _advice(self, rule: Rule, owner: Ref) -> str:
+        workload = self._snapshot.workload(owner)
+        if workload is None or workload.owner is None or workload.owner.kind in WORKLOAD_KINDS:
+            return rule.advice
+        return f"{rule.advice} {workload.owner.kind} {workload.owner.name} owns it, so make any change there."
 
     def _labels(self, subject: Object | Ref) -> Labels:
         """A workload that was not collected goes by the labels of its pods."""

@@ -2,10 +2,13 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping
+from shlex import quote
 
 from analyzer.checks.config import Thresholds
 from analyzer.model.base import Object, Ref, Value
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.errors import Severity
+from analyzer.model.kinds import KINDS, Kind
 from analyzer.model.snapshot import Snapshot
 
 CLUSTER = Ref("Cluster", "", "cluster")
@@ -50,8 +53,16 @@ class Rule(Value, frozen=True, kw_only=True):
     thresholds: tuple[str, ...]
     advice: str
     command: str
-    """Shows more. `{name}` and `{namespace}` are the subject's."""
+    """Shows more. `{kind}`, `{name}` and `{namespace}` are the subject's."""
     check: Check
+
+    @property
+    def needed_kinds(self) -> list[Kind]:
+        return [KINDS.get(kind) or BUILT_IN_KINDS[kind] for kind in self.needs]
+
+    def command_for(self, ref: Ref) -> str:
+        command = self.command if ref.namespace else self.command.replace(" -n {namespace}", "")
+        return command.format(kind=quote(ref.noun), name=quote(ref.name), namespace=quote(ref.namespace))
 
     @property
     def summary(self) -> str:

@@ -56,6 +56,10 @@ class Fields:
         return str(self) or "0"
 
     @property
+    def integer(self) -> int:
+        return self.value if type(self.value) is int else 0
+
+    @property
     def flag(self) -> str:
         return str(self) or "false"
 

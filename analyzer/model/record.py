@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from analyzer.model.base import Object
+from analyzer.model.base import Condition, Object
 from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 
 
@@ -16,6 +16,8 @@ class GroupKind(NamedTuple):
 class Record(Object, frozen=True):
     api_version: str
     record_kind: str
+    conditions: tuple[Condition, ...] = ()
+    """Those of its status, where they have the conventional shape."""
 
     @property
     def kind(self) -> str:

@@ -9,8 +9,9 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from analyzer.model.base import Namespace, Object, Owner, Ref
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.coverage import Collected, Coverage, Extent
-from analyzer.model.errors import Problem
+from analyzer.model.errors import Problem, Severity
 from analyzer.model.event import Event
 from analyzer.model.hpa import Hpa
 from analyzer.model.kinds import Kind
@@ -69,6 +70,23 @@ class Snapshot:
         if kind.is_typed:
             return self.objects.get(kind.kind, {})
         return self.records.get(GroupKind(kind.group, kind.kind), {})
+
+    def records_of(self, kind: str) -> Mapping[str, Record]:
+        """The objects of a built-in kind that has no type, such as Service."""
+        return self.records.get(GroupKind(BUILT_IN_KINDS[kind].group, kind), {})
+
+    def has_all(self, kind: str, namespace: str = "") -> bool:
+        """Whether an object of this built-in kind that the snapshot lacks did not exist."""
+        if kind in self.coverage:
+            return self.coverage[kind].covers(namespace)
+        namespaces = self._namespaces_with_records.get(kind, ())
+        if not namespaces or any(problem.severity is Severity.ERROR for problem in self.problems):
+            return False
+        return namespace in namespaces or (len(namespaces) > 1 and self.coverage[Pod.KIND].extent is Extent.COMPLETE)
+
+    @cached_property
+    def _namespaces_with_records(self) -> Mapping[str, set[str]]:
+        return {kind: {record.namespace for record in self.records_of(kind).values()} for kind in BUILT_IN_KINDS}
 
     def coverage_of(self, kind: Kind) -> Coverage:
         """Of a kind without a type, only whether there are any is known."""

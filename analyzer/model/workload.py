@@ -1,6 +1,6 @@
 """Controllers of pods, and the budgets that guard them."""
 
-from analyzer.model.base import Object
+from analyzer.model.base import Condition, Object, find_condition
 from analyzer.model.pod import Pod
 from analyzer.model.selector import Selector
 
@@ -17,6 +17,14 @@ class Workload(Object, frozen=True):
     selector: Selector | None = None
     template: Pod | None = None
     claim_templates: tuple[str, ...] = ()
+    wanted: int = 0
+    """Its replicas; of a DaemonSet, the nodes that should run it."""
+    ready_replicas: int | None = None
+    """None where no controller has written its status."""
+    conditions: tuple[Condition, ...] = ()
+
+    def condition(self, type_: str) -> Condition | None:
+        return find_condition(self.conditions, type_)
 
     @property
     def kind(self) -> str:

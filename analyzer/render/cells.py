@@ -68,5 +68,6 @@ def entry_lines(entry: Entry) -> list[str]:
     """What stands between an entry's head and its command, not yet escaped."""
     members = ", ".join(member.text for member in entry.members)
     members += f" and {entry.more_members:,} more" if entry.more_members else ""
-    lines = (*entry.lines, members and f"Pods: {members}", entry.advice and f"To do: {entry.advice}")
+    items = [f"{link.text}: {text}".removesuffix(": ") for link, text in entry.items]
+    lines = (*entry.lines, *items, members and f"Pods: {members}", entry.advice and f"To do: {entry.advice}")
     return [line for line in lines if line]

@@ -7,7 +7,6 @@ from analyzer.checks.registry import RULES
 from analyzer.checks.rule import Rule
 from analyzer.document import Badge, Block, Bullets, Column, Document, Fact, Facts, Note, Row, Section, Table, Tone
 from analyzer.model.errors import KubesnapError, did_you_mean
-from analyzer.model.kinds import KINDS
 from analyzer.model.words import number
 from analyzer.views.common import TEXT
 
@@ -101,9 +100,9 @@ def _rule(rule: Rule) -> Iterator[Block]:
     thresholds = ", ".join(f"{name} = {number(getattr(Thresholds(), name))}" for name in rule.thresholds)
     facts = [
         Fact("Severity", _severity(rule)),
-        Fact("Needs", ", ".join(KINDS[kind].key for kind in rule.needs)),
+        Fact("Needs", ", ".join(kind.key for kind in rule.needed_kinds)),
         Fact("Thresholds", thresholds),
         Fact("What to do", rule.advice),
-        Fact("Shows more", rule.command.format(name="NAME", namespace="NAMESPACE")),
+        Fact("Shows more", rule.command.format(kind="KIND", name="NAME", namespace="NAMESPACE")),
     ]
     yield Facts([fact for fact in facts if fact.value != ""])

@@ -2,18 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from shlex import quote
 
 from analyzer.checks.finding import INPUT_KIND, CheckResult, Finding, Findings, by_workload, fails
 from analyzer.checks.rule import CLUSTER
 from analyzer.document import Badge, Block, Bullets, Document, Entries, Entry, Fact, Headline, Link, Note, Section, Tone
 from analyzer.model.errors import Severity
 from analyzer.model.words import counted, listing
+from analyzer.model.workload import WORKLOAD_KINDS
 from analyzer.views import common
-from analyzer.views.inputs import evidence, input_sections
+from analyzer.views.inputs import evidence, input_sections, not_collected
 
 _CORE_RULES = ("node-not-ready", "pod-crash-looping")
 _SECTION_OF = {INPUT_KIND: "input", CLUSTER.kind: "totals"}
+_MANY = 4
 _PER_RULE, _PER_RULE_DETAILED, _PER_INFO_RULE = 10, 100, 5
 
 
@@ -23,6 +24,8 @@ def check_view(result: CheckResult, detailed: bool) -> Document:
     blocks += findings_section(result, detailed, every=True)
     if detailed or result.problems:
         blocks += input_sections(result, 200 if detailed else 20)
+    else:
+        blocks += not_collected(result)
     return Document("Check", common.provenance(result.snapshot), blocks)
 
 
@@ -66,43 +69,65 @@ def headline(result: Findings, facts: Sequence[Fact]) -> Headline:
 
 def findings_section(result: Findings, detailed: bool, every: bool = False) -> Iterator[Section]:
     blocks = list(entries(result.findings, detailed, every)) or [Note("No findings.")]
-    if result.findings:
-        inputs = result.snapshot.inputs
-        given = quote(inputs[0]) if len(inputs) == 1 and inputs != ["<stdin>"] else "PATH"
-        blocks.append(Note(f"The commands above read the snapshot from -f {given}."))
     if result.ignored:
         reasons = Counter((each.finding.rule, each.reason) for each in result.ignored)
         blocks.append(Note("Ignored by the configuration:"))
         blocks.append(
             Bullets([f"{rule} on {counted(count, 'object')}: {why}" for (rule, why), count in reasons.items()])
         )
-    for status, title in (("not_evaluated", "Not evaluated"), ("partial", "Found nothing, in partial data")):
-        rules = defaultdict(list)
-        for outcome in (outcome for outcome in result.rules if outcome.status == status):
-            rules[outcome.reason].append(outcome.rule)
-        if rules:
-            blocks += [Note(f"{title}:"), Bullets([f"{', '.join(ids)} ({reason})" for reason, ids in rules.items()])]
+    statuses = Counter(outcome.status for outcome in result.rules)
+    parts = [
+        f"{statuses['not_evaluated']} were not evaluated" if statuses["not_evaluated"] else "",
+        f"{statuses['partial']} found nothing in partial data" if statuses["partial"] else "",
+    ]
+    if any(parts):
+        text = f"Of {len(result.rules)} rules, {' and '.join(filter(None, parts))}, for lack of what was not collected."
+        blocks.append(Note(text, Tone.PLAIN, "kubesnap check -o json"))
     yield Section("findings", "Findings", blocks)
 
 
 def entries(
     findings: Sequence[Finding], detailed: bool, every: bool = False, badge: Badge | None = None
 ) -> Iterator[Block]:
-    """The first entries of each rule, so that one rule that fires everywhere does not bury the others."""
-    shown, seen, hidden = [], Counter[str](), Counter[str]()
+    """A rule that fires on many workloads is one entry, so that it does not bury the others."""
+    by_rule = defaultdict(list)
     for group in by_workload(findings):
-        rule = group[0].rule
-        most = _PER_RULE_DETAILED if detailed or every else _PER_RULE
-        seen[rule] += 1
-        if seen[rule] > (_PER_INFO_RULE if group[0].severity is Severity.INFO else most):
-            hidden[rule] += 1
-        else:
-            shown.append(_entry(group, 20 if detailed else 5, badge, with_advice=seen[rule] == 1))
+        by_rule[group[0].rule, group[0].severity, group[0].in_baseline].append(group)
+    shown = []
+    for (_, severity, _), groups in by_rule.items():
+        if len(groups) >= _MANY:
+            most = _PER_RULE_DETAILED if detailed or every else _PER_RULE
+            shown.append(_list_entry(groups, _PER_INFO_RULE if severity is Severity.INFO else most, badge))
+            continue
+        said = set()
+        for group in groups:
+            shown.append(_entry(group, 20 if detailed else 5, badge, with_advice=group[0].advice not in said))
+            said.add(group[0].advice)
     if shown:
         yield Entries(shown)
-    if hidden:
-        left_out = ", ".join(f"{count:,} more {rule}" for rule, count in hidden.items())
-        yield Note(f"Not shown: {left_out}.", Tone.PLAIN, "kubesnap check -o json")
+
+
+def _list_entry(groups: Sequence[Sequence[Finding]], most: int, badge: Badge | None) -> Entry:
+    first = groups[0][0]
+    kinds = {group[0].owner.kind for group in groups}
+    noun = "workload" if kinds <= {*WORKLOAD_KINDS, "Pod"} else "object"
+    if len(kinds) == 1 and first.owner.kind in ("Node", "Service", "Pod"):
+        noun = first.owner.noun
+    items = [(_subject(group), group[0].message) for group in groups[:most]]
+    if len(groups) > most:
+        items.append((Link(f"and {len(groups) - most:,} more", []), "-o json has them all"))
+    # The shortest advice has nothing that holds for one of them alone.
+    advice = min((group[0].advice for group in groups), key=len)
+    return Entry(
+        badge=badge or Badge(first.severity.value, Tone(first.severity)),
+        tag=first.rule + (" (in the baseline)" if first.in_baseline else ""),
+        subject=Link(counted(len(groups), noun), []),
+        lines=[],
+        items=items,
+        advice=advice if all(group[0].advice.startswith(advice) for group in groups) else "",
+        command=first.command,
+        anchor=f"finding/{first.fingerprint}",
+    )
 
 
 def _entry(group: Sequence[Finding], most_members: int, badge: Badge | None, with_advice: bool) -> Entry:

@@ -1,9 +1,12 @@
 """What was read, what is missing and what is invalid: `validate`, and the end of a report."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from analyzer.analysis.result import Missing, Result, SnapshotSummary
 from analyzer.analysis.validation import Validation
+from analyzer.checks.finding import Findings
 from analyzer.document import (
     Badge,
     Block,
@@ -52,7 +55,7 @@ def validation_view(result: Validation, detailed: bool) -> Document:
 
 
 def input_sections(result: Result, most_problems: int) -> Iterator[Section]:
-    yield Section("input", "Input", list(_input(result.snapshot)))
+    yield Section("input", "Input", [_facts(result.snapshot), *not_collected(result)])
     if result.problems:
         shown, rest = common.first(result.problems, most_problems, "problems", "kubesnap validate")
         left_out = [Note("What has an error was left out of every number here.")] if result.damaged else []
@@ -82,7 +85,25 @@ def _problem_lines(problems: Sequence[Problem]) -> list[str]:
     return [f"{problem.severity}: {problem}" for problem in problems]
 
 
-def _input(summary: SnapshotSummary) -> Iterator[Block]:
+def not_collected(result: Result) -> Iterator[Note]:
+    """In a few lines. `validate` has the details."""
+    summary = result.snapshot
+    missing = [each for each in summary.missing if each.kind in _WITHOUT]
+    by_reason = defaultdict(list)
+    for each in missing:
+        if each.reasons:
+            by_reason[each.extent, each.reasons[0]].append(each.kind)
+    for (extent, reason), kinds in by_reason.items():
+        yield Note(f"{extent.value.capitalize()}: {', '.join(kinds)} ({reason}).")
+    absent = [each.kind for each in missing if not each.reasons]
+    if isinstance(result, Findings):
+        reasons = (re.fullmatch("no (.+) in the snapshot", each.reason or "") for each in result.not_evaluated)
+        absent += [kind for match in reasons if match for kind in match[1].split(" or ")]
+    if kinds := [kind for kind in dict.fromkeys(absent) if not any(kind in each for each in by_reason.values())]:
+        yield Note(f"Not collected, or the cluster has none: {', '.join(kinds)}.", Tone.PLAIN, "kubesnap validate")
+
+
+def _facts(summary: SnapshotSummary) -> Facts:
     version = {"server": "from the API server", "kubelet": "from the newest kubelet", None: ""}[summary.version_source]
     facts = [
         Fact("Source", listing(summary.inputs, 10)),
@@ -95,7 +116,11 @@ def _input(summary: SnapshotSummary) -> Iterator[Block]:
         facts.append(Fact("Ages from", timestamp(summary.now)))
     if summary.skipped:
         facts.append(Fact("Other kinds", listing((f"{kind} {count:,}" for kind, count in summary.skipped.items()), 12)))
-    yield Facts(facts)
+    return Facts(facts)
+
+
+def _input(summary: SnapshotSummary) -> Iterator[Block]:
+    yield _facts(summary)
     if missing := [each for each in summary.missing if each.kind in _WITHOUT]:
         columns = [Column("Missing"), Column("Extent"), Column("What it means", TEXT), Column("Collect with")]
         yield Table(columns, [_missing_row(each, summary) for each in missing])

@@ -4,6 +4,7 @@ import pytest
 
 import analyzer
 from analyzer.checks.registry import RULES
+from tests.checks.health_sides import HEALTH_SIDES
 from tests.support import (
     ZONE,
     ago,
@@ -68,6 +69,7 @@ RUNNING, WEB = {"running": {}}, replicas("web", ["n1", "n1"], cpu="1")
 FAILED = pod(app="web", status={"phase": "Failed", "reason": "OutOfcpu", "conditions": []})
 LIMITED = [condition("ScalingLimited", "True", reason="TooManyReplicas")]
 SIDES = [
+    *HEALTH_SIDES,
     ("input-damaged", [node(), pod(cpu="x")], [node(), pod(cpu="-1")]),
     ("input-partial", [node()], [node(), pod()]),
     ("node-not-ready", [node(ready="Unknown")], [node()]),

@@ -1,5 +1,6 @@
 """What was released is kept for good. Add to the files here; never change or remove what they have."""
 
+import json
 from pathlib import Path
 
 import jsonschema
@@ -49,9 +50,10 @@ def test_a_stored_configuration_opens_whole():
 
 def test_a_stored_baseline_still_knows_its_findings():
     stored = HERE / "baseline-v1.json"
-    assert [
-        kubesnap("check", INCIDENT, "--fail-on", "warning", *more).code for more in ((), ("--baseline", stored))
-    ] == [1, 0]
+    rules_then = {each["rule"] for each in json.loads(stored.read_text())["rules"]}
+    findings = kubesnap("check", INCIDENT, "--baseline", stored, "-o", "json").json["findings"]
+    assert {each["in_baseline"] for each in findings if each["rule"] in rules_then} == {True}
+    assert [kubesnap("check", INCIDENT, *more).code for more in ((), ("--baseline", stored))] == [1, 0]
 
 
 def test_the_library_gives_what_the_command_prints():

@@ -1,10 +1,12 @@
 """Rules on the state of nodes."""
 
+import re
 from datetime import datetime
 
+from analyzer.analysis.health.pods import has_just_joined
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import Hit, Hits, Unknown, rule, whole_seconds
-from analyzer.model.base import find_condition
+from analyzer.model.base import Condition, find_condition
 from analyzer.model.errors import Severity
 from analyzer.model.node import Node
 from analyzer.model.snapshot import Snapshot
@@ -13,6 +15,11 @@ from analyzer.model.words import counted, duration
 
 DESCRIBE = "kubesnap describe node {name}"
 _PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")
+_FAULT = re.compile(
+    "Problem|Deadlock|Read[Oo]nly|Corrupt|Frequent|Unhealthy|Unavailable|NotReady|Pressure|Fail|Error|Degraded|Down$"
+    "|Hung|Full$|Exhaust|Unreachable|Broken|Fault|Lost|Missing|Offline|Terminat|Preempt|Scheduled$|OutOf"
+)
+_WELL = re.compile("(Ready|Healthy|Available|OK|Ok)$")
 
 
 def lasting(snapshot: Snapshot, since: datetime | None) -> str:
@@ -31,12 +38,13 @@ def node_not_ready(snapshot: Snapshot, _: Thresholds) -> Hits:
     """A node's Ready condition is False or Unknown.
 
     Its pods may not be running, whatever their status says, so `pod-not-ready` leaves them to this finding.
+    A node that joined within the last five minutes may still be starting, and raises nothing.
     """
     for node in snapshot.nodes:
         ready = find_condition(node.conditions, "Ready")
         if ready is None:
             yield Unknown("a node has no Ready condition")
-        elif not ready.holds:
+        elif not ready.holds and not has_just_joined(snapshot, node):
             pods = None if snapshot.coverage["Pod"].absent else len(snapshot.pods_by_node.get(node.name, ()))
             cause = (ready.message or ready.reason).removesuffix(".")
             message = f"Ready is {ready.status}{lasting(snapshot, ready.last_transition_time)}"
@@ -61,9 +69,60 @@ def node_pressure(snapshot: Snapshot, _: Thresholds) -> Hits:
         if not node.conditions:
             yield Unknown("a node has no conditions")
         if found := [c for c in node.conditions if c.type in _PRESSURES and c.holds]:
+            if has_just_joined(snapshot, node) and all(c.type == "NetworkUnavailable" for c in found):
+                continue
             parts = [f"{c.type}{lasting(snapshot, c.last_transition_time)}: {c.message or c.reason}" for c in found]
             seconds = snapshot.seconds_since(found[0].last_transition_time)
             yield Hit(node, "; ".join(part.removesuffix(": ") for part in parts), {"seconds": whole_seconds(seconds)})
+
+
+@rule(
+    "node-condition",
+    Severity.WARNING,
+    needs=("Node",),
+    advice="Look at the machine. Drain it if the fault lasts: the scheduler does not heed such conditions.",
+    command=DESCRIBE,
+)
+def node_condition(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """A condition that a problem detector or a provider added to a node reports a fault.
+
+    Most are bad when True, as ReadonlyFilesystem is. Those named like KernelReady are bad when False. A condition
+    whose name tells neither, such as EtcdIsVoter, counts by its reason.
+    """
+    for node in snapshot.nodes:
+        if found := [c for c in node.conditions if c.type not in ("Ready", *_PRESSURES) and _reports_fault(c)]:
+            parts = [
+                f"{c.type} is {c.status}{lasting(snapshot, c.last_transition_time)}: {c.message or c.reason}"
+                for c in found
+            ]
+            yield Hit(node, "; ".join(part.removesuffix(": ") for part in parts))
+
+
+def _reports_fault(condition: Condition) -> bool:
+    if _FAULT.search(condition.type):
+        return condition.holds
+    if _WELL.search(condition.type):
+        return condition.status == "False"
+    return condition.holds and bool(_FAULT.search(condition.reason)) and not condition.reason.startswith("No")
+
+
+@rule(
+    "node-devices-missing",
+    Severity.WARNING,
+    needs=("Node",),
+    advice="Look at the device plugin's log on that node: it withholds a device that it finds unhealthy.",
+    command=DESCRIBE,
+)
+def node_devices_missing(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """A node offers fewer devices, such as GPUs, than it has."""
+    for node in snapshot.nodes:
+        short = [
+            f"offers {offered.value} of its {has.value} {name}"
+            for name, has in node.capacity.items()
+            if "/" in name and (offered := node.allocatable.get(name, has)).value < has.value
+        ]
+        if short and node.ready is not False:
+            yield Hit(node, "; ".join(short))
 
 
 @rule(

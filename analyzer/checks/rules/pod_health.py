@@ -1,8 +1,11 @@
 """Rules on pods that do not run as they should."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from analyzer.analysis import symptoms
+from analyzer.analysis.health import pods
+from analyzer.analysis.masking import quoted
 from analyzer.analysis.pending import waiting_pods
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import Hit, Hits, Unknown, rule, whole_seconds
@@ -13,11 +16,11 @@ from analyzer.model.node import Node
 from analyzer.model.once import once
 from analyzer.model.pod import ContainerStatus, Pod
 from analyzer.model.snapshot import Snapshot
-from analyzer.model.words import counted, duration
+from analyzer.model.words import duration
 
 WHY = "kubesnap why pod {name} -n {namespace}"
 DESCRIBE_POD = "kubesnap describe pod {name} -n {namespace}"
-_OWN_RULES = (symptoms.CRASH_LOOP, *symptoms.IMAGE_REASONS, *symptoms.CONFIG_REASONS)
+_MANY_REJECTED = 3
 
 
 @once
@@ -36,7 +39,7 @@ def _waiting_for(snapshot: Snapshot, reasons: Sequence[str]) -> Iterator[Hit]:
     found: dict[str, Hit] = {}
     for pod, status in _eventful(snapshot):
         if not pod.finished and status.state.waiting and status.state.waiting.reason in reasons:
-            message = symptoms.container_symptom(pod, status) or ""
+            message = symptoms.container_symptom(snapshot, pod, status) or ""
             found.setdefault(pod.path, Hit(pod, message, {"restarts": status.restarts}))
     return iter(found.values())
 
@@ -89,32 +92,57 @@ def _was_retried(snapshot: Snapshot, pod: Pod) -> bool:
     Severity.ERROR,
     needs=("Pod",),
     thresholds=("restarts", "restart_window_seconds"),
-    advice="Read the last run's log (kubectl logs --previous), and look at what changed in the workload.",
+    advice="Read the log of its last run, and look at what changed in the workload.",
     command=WHY,
 )
 def pod_crash_looping(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     """A container keeps crashing.
 
-    It is in CrashLoopBackOff, or was caught between two crashes: not ready, with many restarts, the last of
-    them recent.
+    It is in CrashLoopBackOff, has just ended with an error as it did before, or was caught between two crashes:
+    not ready, with many restarts, the last of them recent. Init containers count too.
     """
     yield from _without_status(snapshot)
     found: dict[str, Hit] = {}
     for pod, status in _eventful(snapshot):
         if _is_crashing(snapshot, pod, status, thresholds):
-            last = f" (last: {symptoms.ending(pod, status.name, status.last_end)})" if status.last_end else ""
-            message = f"container {status.name} has restarted {counted(status.restarts, 'time')}{last}"
+            message = symptoms.restarts(snapshot, pod, status)
             found.setdefault(pod.path, Hit(pod, message, {"restarts": status.restarts}))
     yield from found.values()
 
 
 def _is_crashing(snapshot: Snapshot, pod: Pod, status: ContainerStatus, thresholds: Thresholds) -> bool:
     if pod.finished or status.state.waiting:
-        return not pod.finished and bool(status.state.waiting and status.state.waiting.reason == symptoms.CRASH_LOOP)
+        return not pod.finished and bool(status.state.waiting and status.state.waiting.reason == pods.CRASH_LOOP)
+    if pods.crashed_again(status):
+        return True
     end = status.last_end
     if end is None or not end.exit_code or status.ready or status.restarts < thresholds.restarts:
         return False
     return (snapshot.seconds_since(end.finished_at) or 0) <= thresholds.restart_window_seconds
+
+
+@rule(
+    "pod-restarting",
+    Severity.WARNING,
+    needs=("Pod",),
+    thresholds=("restarts",),
+    advice="Read the log of its last run. If a probe ends it, check the probe's port, timeout and delay.",
+    command=WHY,
+)
+def pod_restarting(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
+    """A container runs now, but keeps restarting.
+
+    It has many restarts, or a probe has killed it twice, and its last run was short and ended within the hour.
+    """
+    yield from _without_status(snapshot)
+    found: dict[str, Hit] = {}
+    for pod, status in _eventful(snapshot):
+        if pod.live and pods.keeps_restarting(snapshot, pod, status, thresholds.restarts):
+            is_done = status in pod.init_statuses and status.state.terminated
+            if not is_done and not _is_crashing(snapshot, pod, status, thresholds):
+                message = symptoms.restarts(snapshot, pod, status)
+                found.setdefault(pod.path, Hit(pod, message, {"restarts": status.restarts}))
+    yield from found.values()
 
 
 @rule(
@@ -127,7 +155,7 @@ def _is_crashing(snapshot: Snapshot, pod: Pod, status: ContainerStatus, threshol
 def pod_image_pull_failing(snapshot: Snapshot, _: Thresholds) -> Hits:
     """A container's image cannot be pulled."""
     yield from _without_status(snapshot)
-    yield from _waiting_for(snapshot, symptoms.IMAGE_REASONS)
+    yield from _waiting_for(snapshot, pods.IMAGE_REASONS)
 
 
 @rule(
@@ -140,7 +168,7 @@ def pod_image_pull_failing(snapshot: Snapshot, _: Thresholds) -> Hits:
 def pod_config_error(snapshot: Snapshot, _: Thresholds) -> Hits:
     """A container cannot be created or started from its configuration."""
     yield from _without_status(snapshot)
-    yield from _waiting_for(snapshot, symptoms.CONFIG_REASONS)
+    yield from _waiting_for(snapshot, pods.CONFIG_REASONS)
 
 
 @rule(
@@ -169,6 +197,45 @@ def pod_unschedulable(snapshot: Snapshot, _: Thresholds) -> Hits:
             yield Hit(pod, f"the cluster recorded: {recorded}{now}", evidence)
         elif why.schedulable is None:
             yield Unknown(why.caveats[0])
+
+
+@rule(
+    "pod-not-scheduled",
+    Severity.ERROR,
+    needs=("Pod",),
+    advice="See whether the scheduler that it names is running, and holds its lease.",
+    command=WHY,
+)
+def pod_not_scheduled(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """A pod has had no node for over a minute, and no scheduler has given a verdict on it."""
+    for pod in snapshot.pods_by_node.get("", ()):
+        if pods.is_overlooked(snapshot, pod) and waiting_pods(snapshot)[pod.path].schedulable is not False:
+            message = (
+                f"has had no node{lasting(snapshot, pod.created)}, and no verdict from {pod.constraints.scheduler}"
+            )
+            yield Hit(pod, message, {"seconds": whole_seconds(snapshot.seconds_since(pod.created))})
+
+
+@rule(
+    "pod-rejected",
+    Severity.WARNING,
+    needs=("Pod",),
+    advice="Find out why the kubelet refuses what was sent to it, then delete the failed pods.",
+    command=DESCRIBE_POD,
+)
+def pod_rejected(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """Kubelets refused to admit three or more pods of a workload.
+
+    Its controller makes a new pod for each, so they pile up even while other replicas are ready.
+    """
+    yield from _without_status(snapshot)
+    rejected = defaultdict(list)
+    for pod in snapshot.pods:
+        if pods.was_rejected(pod):
+            rejected[snapshot.workload_of(pod)].append(pod)
+    for group in rejected.values():
+        for pod in group if len(group) >= _MANY_REJECTED else ():
+            yield Hit(pod, f"rejected by {pod.node_name}: {pod.reason}: {pod.message.strip()}".removesuffix(": "))
 
 
 @rule(
@@ -224,7 +291,7 @@ def pod_failed(snapshot: Snapshot, _: Thresholds) -> Hits:
     command=WHY,
 )
 def pod_not_ready(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
-    """A pod has a node, and has not been ready for a while.
+    """A pod has a node, and has not been ready for a while, or its events already show that it will not be.
 
     Pods whose cause has a rule of its own, and pods on a node that is not ready, are left to those rules.
     """
@@ -237,14 +304,17 @@ def pod_not_ready(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
             continue
         since = (ready and ready.last_transition_time) or pod.started or pod.created
         seconds = snapshot.seconds_since(since)
-        if (seconds is None or seconds > thresholds.not_ready_seconds) and not _has_own_rule(snapshot, pod, thresholds):
-            message = f"not ready{lasting(snapshot, since)}: {symptoms.symptoms(snapshot, pod)[0]}"
+        event = pods.telling_event(snapshot, pod)
+        is_overdue = seconds is None or seconds > thresholds.not_ready_seconds
+        if (is_overdue or event) and not _has_own_rule(snapshot, pod, thresholds):
+            words = quoted(snapshot, pod, event.message) if event else symptoms.symptoms(snapshot, pod)[0]
+            message = f"not ready{lasting(snapshot, since)}: {words}"
             yield Hit(pod, message, {"seconds": whole_seconds(seconds)})
 
 
 def _has_own_rule(snapshot: Snapshot, pod: Pod, thresholds: Thresholds) -> bool:
     return any(
-        (status.state.waiting and status.state.waiting.reason in _OWN_RULES)
+        (status.state.waiting and status.state.waiting.reason in pods.STUCK_REASONS)
         or _is_crashing(snapshot, pod, status, thresholds)
         for status in pod.all_statuses
     )

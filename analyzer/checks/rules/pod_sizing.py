@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from analyzer.analysis.health.memory import memory_hogs
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import Hit, Hits, rule, whole_seconds
 from analyzer.checks.rules.node_health import lasting
@@ -35,6 +36,22 @@ def pod_near_memory_limit(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
                 sizes = f"{amount(MEMORY, used)} of its {amount(MEMORY, limit)} memory limit"
                 share = percent(used, limit) or 0
                 yield Hit(pod, f"{name} uses {sizes} ({number(share, 1)}%)", {"usage": used, "limit": limit})
+
+
+@rule(
+    "pod-memory-far-above-request",
+    Severity.WARNING,
+    needs=("Pod", "PodMetrics", "Node"),
+    advice="Give it a memory limit, and a request near what it uses, before it exhausts its node.",
+    command="kubesnap capacity --by container -n {namespace} --sort memory.usage",
+)
+def pod_memory_far_above_request(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """A pod with no memory limit uses far more than it requests, on a node that is filling up.
+
+    It uses at least twice its request, the excess is a tenth of its node, and the node is at 80% or more.
+    """
+    for hog in memory_hogs(snapshot):
+        yield Hit(hog.pod, f"has no memory limit, and {hog}", {"usage": hog.used, "request": hog.requested})
 
 
 class _MemoryUse(NamedTuple):

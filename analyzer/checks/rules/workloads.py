@@ -16,31 +16,6 @@ _NOT_REPLICATED = ("DaemonSet", "Job", "CronJob", "Pod")
 
 
 @rule(
-    "workload-without-pods",
-    Severity.ERROR,
-    needs=("Deployment",),
-    advice="Look at its ReplicaSet's events: a quota, a webhook or a missing service account stops its pods.",
-    command="kubesnap timeline --object deployment/{name} -n {namespace}",
-)
-def workload_without_pods(snapshot: Snapshot, _: Thresholds) -> Hits:
-    """A Deployment cannot create its pods, or wants replicas and has none.
-
-    No rule on pods can see that, since the pods do not exist. With some replicas left it is a warning.
-    """
-    for workload in snapshot.workloads:
-        wanted, has = workload.replicas or 0, workload.status_replicas or 0
-        if (
-            workload.kind == "Deployment"
-            and has < wanted
-            and (workload.failure or (workload.unavailable_replicas and not has))
-        ):
-            message = f"has {has} of {counted(wanted, 'pod')}: {workload.failure}".removesuffix(": ")
-            yield Hit(
-                workload, message, {"missing": wanted - has, "replicas": wanted}, Severity.WARNING if has else None
-            )
-
-
-@rule(
     "workload-on-one-node",
     Severity.WARNING,
     needs=("Node", "Pod"),

@@ -175,7 +175,7 @@ class Decoder:
             if not version and kind in BUILT_IN_KINDS:
                 version = BUILT_IN_KINDS[kind].api_version
             self._context.line, self._context.location = item.chunk.line, self._store(item)
-            self.records.append(decoded.to_model(self._context, kind[:100], version))
+            self.records.append(decoded.to_model(self._context, kind[:100], version, header.status))
 
     def _drop_values(self, secret: _Item) -> bool:
         """False if it does not parse."""

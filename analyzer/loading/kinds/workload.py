@@ -53,6 +53,17 @@ class WorkloadStatus(ApiValue, frozen=True):
     current_number_scheduled: Int | None = None
     unavailable_replicas: Int = 0
     conditions: tuple[Condition, ...] = ()
+    observed_generation: Int | None = None
+    ready_replicas: Int | None = None
+    desired_number_scheduled: Int = 0
+    number_ready: Int | None = None
+
+    @property
+    def ready(self) -> int | None:
+        """A controller leaves out a count of zero."""
+        count = self.number_ready if self.ready_replicas is None else self.ready_replicas
+        is_written = self.observed_generation or self.conditions or self.unavailable_replicas
+        return 0 if count is None and is_written else count
 
 
 class _Controller(ApiObject, frozen=True, kw_only=True):
@@ -114,6 +125,9 @@ def _workload(source: ApiObject, spec: WorkloadSpec, status: WorkloadStatus, con
         selector=spec.selector,
         template=spec.template.to_model(source, context),
         claim_templates=tuple(template.metadata.name for template in spec.volume_claim_templates),
+        wanted=spec.replicas or status.desired_number_scheduled,
+        ready_replicas=status.ready,
+        conditions=status.conditions,
     )
 
 

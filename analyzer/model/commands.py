@@ -1,0 +1,17 @@
+"""Commands that a report suggests."""
+
+from collections.abc import Sequence
+from shlex import quote
+
+_MOST_INPUTS = 8
+
+
+def runnable(command: str, inputs: Sequence[str]) -> str:
+    """With the `-f` that names its snapshot. What came through a pipe has no name."""
+    if not command.startswith("kubesnap ") or command.startswith("kubesnap explain"):
+        return command
+    if "<stdin>" in inputs or len(inputs) > _MOST_INPUTS:
+        options = " -f PATH"
+    else:
+        options = "".join(f" -f {quote(each)}" for each in inputs)
+    return command if " -f " in command else command + options
