@@ -5,6 +5,11 @@ from enum import StrEnum
 
 from analyzer.model.base import Value
 
+TWO_CLUSTERS = "the input looks like more than one cluster"
+TWO_MOMENTS = "the input holds them at two moments, so some may be gone or count twice"
+MIXED_REASONS = (TWO_CLUSTERS, TWO_MOMENTS)
+"""Why a kind is not complete, though nothing is missing."""
+
 
 class Extent(StrEnum):
     COMPLETE = "complete"

@@ -29,8 +29,18 @@ class Severity(StrEnum):
 _RANKS = {severity: rank for rank, severity in enumerate(Severity)}
 
 
+class ProblemCode(StrEnum):
+    """Ways in which input misleads, though every object in it is valid."""
+
+    TWO_CLUSTERS = "two-clusters"
+    TWO_MOMENTS = "two-moments"
+    TIME_OUTLIER = "time-outlier"
+    MANIFEST_NOT_APPLIED = "manifest-not-applied"
+    LINK_SKIPPED = "link-skipped"
+
+
 class Problem(Value, frozen=True, kw_only=True):
-    """A fault in the input. An error means that something was dropped; after a warning all is kept."""
+    """A fault in the input. An error means that something was dropped, or that the input is not one cluster."""
 
     severity: Severity
     file: str | None
@@ -38,6 +48,7 @@ class Problem(Value, frozen=True, kw_only=True):
     object: str | None = None
     field: str | None = None
     message: str
+    code: ProblemCode | None = None
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else self.file

@@ -26,13 +26,17 @@ class Stream:
     def __init__(self, chunks: Iterator[bytes]) -> None:
         self._chunks = chunks
         self._data = b""
-        self._at = 0
+        self._at = self._received = 0
         self._damage: DamagedError | None = None
 
     @property
     def is_damaged(self) -> bool:
         """Whether looking ahead has met damage."""
         return self._damage is not None
+
+    @property
+    def position(self) -> int:
+        return self._received - (len(self._data) - self._at)
 
     def peek(self, size: int) -> bytes:
         while len(self._data) - self._at < size and self._fill():
@@ -77,6 +81,7 @@ class Stream:
             self._damage = damage
             return False
         self._data, self._at = self._data[self._at :] + chunk, 0
+        self._received += len(chunk)
         return bool(chunk)
 
 

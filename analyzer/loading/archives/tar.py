@@ -13,6 +13,9 @@ from analyzer.loading.archives.streams import DamagedError, Stream
 
 _BLOCK = tarfile.BLOCKSIZE
 _SEARCH_BYTES = 128 * _BLOCK
+_END_MARKER = 2 * _BLOCK
+_LARGE_RECORDS = tuple(blocks * _BLOCK for blocks in (64, 126, 128, 256, 512, 1024, 2048))
+"""The usual values of `tar --blocking-factor`."""
 
 
 def is_tar_header(block: bytes) -> bool:
@@ -36,6 +39,8 @@ def tar_members(stream: Stream) -> Iterator[tuple[str, Stream | None]]:
         body.drain()
     if headers.skipped_damage:
         raise DamagedError("the archive has a damaged part, which was skipped")
+    if headers.skipped_zeros:
+        raise DamagedError("the archive has more zeros than tar pads with, as after a copy that did not finish")
 
 
 class _Headers:
@@ -44,12 +49,13 @@ class _Headers:
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
         self._last_read = b""
-        self.skipped_damage = False
+        self.skipped_damage = self.skipped_zeros = False
         # Opened for writing, it reads nothing until it is asked to.
         self._archive = tarfile.TarFile(mode="w", fileobj=cast("IO[bytes]", self), encoding="utf-8", errors="replace")
 
     def next(self) -> tarfile.TarInfo | None:
         while True:
+            start = self._stream.position
             try:
                 long_name = self._long_name()
                 if long_name.endswith("/"):  # a folder
@@ -61,7 +67,9 @@ class _Headers:
             except (tarfile.TarError, ValueError, IndexError, RecursionError):
                 # Archives joined by `cat` have zeros between them, and after damage a later header may be whole.
                 self.skipped_damage = self.skipped_damage or any(self._last_read)
-                if not self._find_header():
+                has_more = self._find_header()
+                self.skipped_zeros = self.skipped_zeros or not _is_padding(start, self._stream.position)
+                if not has_more:
                     return None
 
     def read(self, size: int) -> bytes:
@@ -92,6 +100,12 @@ class _Headers:
             self._stream.skip(len(window))
         self._stream.drain()
         return False
+
+
+def _is_padding(start: int, end: int) -> bool:
+    """tar writes its end marker, and fills up the last record. Zeros within that room cannot be told from a loss."""
+    filling = end - start - _END_MARKER
+    return filling <= tarfile.RECORDSIZE or any(filling < record and end % record == 0 for record in _LARGE_RECORDS)
 
 
 def _body(stream: Stream, size: int) -> Iterator[bytes]:

@@ -37,7 +37,8 @@ class Visitor(Protocol):
 
     def read(self, place: Place, stream: Stream) -> None: ...
 
-    def unreadable(self, place: Place, cause: str) -> None: ...
+    def unreadable(self, place: Place, cause: str, member: Place | None = None) -> None:
+        """`member` is the one that an archive ends in the middle of."""
 
     def link(self, place: Place) -> None:
         """A link that was not followed."""
@@ -84,7 +85,7 @@ class Walker:
                 child = place.child(os.fsencode(entry.name).decode(errors="replace"))
                 if entry.is_symlink():
                     target = Path(os.path.realpath(entry))
-                    if not target.is_relative_to(inside):
+                    if not target.is_relative_to(inside) or not os.path.exists(target):  # noqa: PTH110
                         self._visitor.link(child)
                     elif target.is_file():
                         yield child, entry.path
@@ -148,6 +149,7 @@ class Walker:
     def _archive(
         self, place: Place, members: Iterator[tuple[str, Stream | None]], depth: int, zip_file: str = ""
     ) -> None:
+        child, stream = place, None
         try:
             for name, stream in members:
                 self._budget.member()
@@ -158,7 +160,8 @@ class Walker:
                 elif self._visitor.wants(child, _on_disk(zip_file, name) if zip_file else None):
                     self._open(child, stream, depth)
         except DamagedError as damage:
-            self._visitor.unreadable(place, f"{damage}; what could be read of it is used")
+            cut_in = child if stream and stream.is_damaged and not zip_file else None
+            self._visitor.unreadable(place, f"{damage}; what could be read of it is used", cut_in)
 
 
 def _is_zip(stream: Stream) -> bool:

@@ -8,9 +8,10 @@ from functools import cached_property
 from analyzer.loading.bundles.file_group import FileGroup
 from analyzer.loading.bundles.layouts import CLUSTER_INFO, TROUBLESHOOT
 from analyzer.loading.bundles.paths import kind_of_path
-from analyzer.loading.decoding.contents import ANY, Contents, Gap
+from analyzer.loading.decoding.contents import ANY, CUT_IN_A_LOG, Contents, Gap
 from analyzer.model.base import Namespace
-from analyzer.model.coverage import Collected, Coverage, Extent
+from analyzer.model.coverage import TWO_CLUSTERS, TWO_MOMENTS, Collected, Coverage, Extent
+from analyzer.model.errors import ProblemCode
 from analyzer.model.kinds import KINDS
 from analyzer.model.quantity import MASK
 from analyzer.model.snapshot import Snapshot
@@ -88,6 +89,19 @@ class _View:
             for kind in _listed_kinds(file):
                 self._seen[kind].add(ANY)
             self.gaps += file.gaps
+        if CUT_IN_A_LOG in self.gaps:
+            self.gaps = [gap for gap in self.gaps if gap != CUT_IN_A_LOG]
+            self.gaps += [Gap(kind, ANY, CUT_IN_A_LOG.reason) for kind in KINDS if not self._came_whole(kind)]
+
+    def _came_whole(self, kind: str) -> bool:
+        """Whether all of a kind had come before the input was cut."""
+        lists = [file for file in self._group.files if file.lists and any(obj.kind == kind for obj in file.objects)]
+        if not KINDS[kind].namespaced:
+            return bool(lists)
+        if layout := self._group.layout:
+            # A namespace that lacks its file is a doubt of its own.
+            return bool(lists) and layout.lists_every_namespace and self._came_whole("Namespace")
+        return any(_is_of_all_namespaces(file) and not file.gaps for file in lists)
 
     @cached_property
     def all_namespaces(self) -> set[str]:
@@ -155,6 +169,11 @@ def _listed_kinds(file: Contents) -> Iterator[str]:
             yield str(kind)
 
 
+def _is_of_all_namespaces(file: Contents) -> bool:
+    namespaces = {obj.namespace for obj in file.objects if obj.kind == "Pod"}
+    return _SYSTEM in namespaces and len(namespaces) > 1
+
+
 def _by_reason(gaps: Iterable[Gap]) -> dict[str, set[str]]:
     grouped = defaultdict(set)
     for gap in gaps:
@@ -176,4 +195,10 @@ def _evidence(snapshot: Snapshot, views: Sequence[_View]) -> Mapping[str, list[s
         evidence["Pod"].append("node names are masked, so which node some pods are on is unknown")
     if missing := running.difference(*(view.listed.get("Pod", ()) for view in views)):
         evidence["Pod"].append(f"workloads run in {listing(sorted(missing))}, but no pod from there was collected")
+    codes = {problem.code for problem in snapshot.problems}
+    if ProblemCode.TWO_CLUSTERS in codes:
+        for kind in KINDS:
+            evidence[kind].append(TWO_CLUSTERS)
+    if ProblemCode.TWO_MOMENTS in codes:
+        evidence["Pod"].append(TWO_MOMENTS)
     return evidence

@@ -14,16 +14,18 @@ from analyzer.loading.bundles.layouts import pattern
 from analyzer.loading.bundles.log_paths import LogPath, by_key, log_paths
 from analyzer.loading.bundles.roles import Role, is_any_side_file, role_in_bundle, role_outside_bundles
 from analyzer.loading.bundles.roots import Roots
-from analyzer.loading.decoding.contents import ANY, Contents, Gap
+from analyzer.loading.decoding.contents import ANY, CUT_IN_A_LOG, Contents, Gap
 from analyzer.loading.decoding.files import FileReader, FileRequest
 from analyzer.loading.decoding.problem_log import UNREADABLE
-from analyzer.model.errors import Problem, Severity
+from analyzer.loading.parsing.scan import AGE_HEADERS
+from analyzer.model.errors import Problem, ProblemCode, Severity
 from analyzer.model.log import DiskFile, LogFile
 from analyzer.store.log_files import LogWriter
 
 OTHER_FILES = "other files"
 _RECORDING = re.compile(r"(?:^|(?<=/))(?:cluster|namespaces)/.*\.patch$")
 _TYPICAL_FILE_BYTES = 8 * 1024
+_HEAD_BYTES = 64
 _VELERO_SIDE_FILE = "velero-backup.json"
 
 
@@ -68,9 +70,11 @@ class Collector:
         elif not role.is_side_file:
             self._read_log(place, stream)
 
-    def unreadable(self, place: Place, cause: str) -> None:
+    def unreadable(self, place: Place, cause: str, member: Place | None = None) -> None:
         problem = Problem(severity=Severity.ERROR, file=place.label, message=cause)
-        contents = Contents(place.path, place.label, problems=(problem,), gaps=(Gap(ANY, ANY, UNREADABLE),))
+        is_in_log = member is not None and bool(log_paths(member.path)) and not self._role(member.path).may_hold_objects
+        gap = CUT_IN_A_LOG if is_in_log else Gap(ANY, ANY, UNREADABLE)
+        contents = Contents(place.path, place.label, problems=(problem,), gaps=(gap,))
         role = self._role(place.path)
         if role.holds_other_kinds or log_paths(place.path) or paths.is_about_secrets(place.path):
             contents = contents.with_damage_as_warnings(role.kind)
@@ -78,11 +82,16 @@ class Collector:
 
     def link(self, place: Place) -> None:
         role = self._role(place.path)
-        if role.holds_typed_kinds or role.may_be_a_dump or role.is_side_file:
-            problem = Problem(severity=Severity.WARNING, file=place.label, message="is a link, and was not followed")
-            kind = paths.kind_of_path(place.path)
-            gaps = (Gap(kind, ANY, "a link was not followed"),) if kind else ()
-            self._files.append(Contents(place.path, place.label, problems=(problem,), gaps=gaps))
+        hides_objects = _may_lead_to_objects(place.path, role)
+        if not (hides_objects or role.may_be_a_dump or role.is_side_file):
+            return
+        code = ProblemCode.LINK_SKIPPED if hides_objects else None
+        problem = Problem(
+            severity=Severity.WARNING, file=place.label, message="is a link, and was not followed", code=code
+        )
+        kind = role.kind or paths.kind_of_path(place.path) or ANY
+        gaps = (Gap(kind, role.namespace, "a link was not followed"),) if hides_objects else ()
+        self._damage.append(Contents(place.path, place.label, problems=(problem,), gaps=gaps))
 
     def _role(self, path: str) -> Role:
         if self._last_role is None or self._last_role[0] != path:
@@ -95,7 +104,10 @@ class Collector:
 
     def _read_objects(self, place: Place, stream: Stream, role: Role) -> None:
         is_data, is_empty = paths.DATA_FILE.search(place.path) is not None, not stream.peek(1)
-        if place.path and is_empty and not (role.holds_typed_kinds or is_data):
+        head = stream.peek(_HEAD_BYTES)
+        is_zeroed = len(head) > 1 and not any(head)
+        is_encrypted = head.startswith(AGE_HEADERS) and not paths.ARCHIVE.search(place.path)
+        if place.path and (is_empty or is_encrypted) and not (role.holds_typed_kinds or is_data):
             self._passed_over += 1
             return
         is_optional = role.holds_other_kinds or paths.is_about_secrets(place.path)
@@ -103,7 +115,7 @@ class Collector:
         if kind is None and not role.holds_other_kinds:
             kind = paths.kind_of_path(name) or paths.other_kind_of_word(name.rpartition("/")[2])
         # Next to a dump, an empty `nodes.json` or `dump.yaml` is a failed command, and `package.json` is just a file.
-        expected = not place.path or role.holds_typed_kinds or (is_data and (kind is not None or is_empty))
+        expected = not place.path or role.holds_typed_kinds or (is_data and (kind is not None or is_empty or is_zeroed))
         if is_optional and is_empty:
             return
         if is_optional and (kind == "Secret" or not role.holds_other_kinds):
@@ -111,15 +123,19 @@ class Collector:
         undo = role.layout.undo if role.layout else None
         warns_if_foreign = is_data and not role.is_side_file and not is_optional
         request = FileRequest(place=place, kind=kind, expected=expected, undo=undo)
-        self._reader.read(request, stream, partial(self._add_file, place, warns_if_foreign))
+        may_be_stray = not (role.holds_typed_kinds or is_zeroed or paths.hints_at_objects(name))
+        self._reader.read(request, stream, partial(self._add_file, place, warns_if_foreign, may_be_stray))
 
-    def _add_file(self, place: Place, warns_if_foreign: bool, contents: Contents | None) -> None:
+    def _add_file(self, place: Place, warns_if_foreign: bool, may_be_stray: bool, contents: Contents | None) -> None:
         if contents is None:
             problem = Problem(
                 severity=Severity.WARNING, file=place.label, message="holds no Kubernetes objects; skipped"
             )
             problems = (problem,) if warns_if_foreign else ()
             contents = Contents(place.path, place.label, problems=problems, skipped=((OTHER_FILES, 1),))
+        elif may_be_stray and not (contents.objects or contents.records or contents.lists):
+            # Its error stands, but nothing says that it held part of a kind that other files have.
+            contents = structs.replace(contents, gaps=tuple(gap for gap in contents.gaps if gap.reason != UNREADABLE))
         self._files.append(contents)
 
     def _read_log(self, place: Place, stream: Stream) -> None:
@@ -189,6 +205,22 @@ class Collector:
             hit = [bundle for root, bundle in bundles.items() if root.startswith(inside) or inside.startswith(root)]
             for group in hit or [loose]:
                 group.files.append(contents)
+
+
+def _may_lead_to_objects(link: str, role: Role) -> bool:
+    if role.holds_typed_kinds:
+        return True
+    if (
+        role.is_side_file
+        or role.holds_other_kinds
+        or paths.holds_no_objects(link)
+        or paths.holds_no_objects(f"{link}/")
+    ):
+        return False
+    if paths.may_be_a_folder(link):
+        return True
+    is_named_as_data = paths.DATA_FILE.search(link) or paths.ARCHIVE.search(link) or paths.hints_at_objects(link)
+    return role.may_be_a_dump and bool(is_named_as_data)
 
 
 def _add_typed_kinds(bundle: FileGroup, contents: Contents, role: Role) -> None:

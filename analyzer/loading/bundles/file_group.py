@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from analyzer.loading.bundles.layouts import CLUSTER_INFO, Layout
 from analyzer.loading.decoding.contents import Contents
+from analyzer.model.base import Object
 from analyzer.model.log import LogFile, LogKey
 
 
@@ -27,6 +28,10 @@ class FileGroup:
     """The kinds and namespaces that have a file of their own."""
     sampled: set[str] = field(default_factory=set)
     """The paths of files that hold chosen objects."""
+
+    @property
+    def objects(self) -> list[Object]:
+        return [obj for file in self.files for obj in file.objects]
 
     @property
     def known_layout(self) -> Layout | None:

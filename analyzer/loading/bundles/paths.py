@@ -22,6 +22,7 @@ KIND_WORD = "(?P<kind>(?i:" + "|".join(sorted(map(re.escape, _WORDS), key=len, r
 """A pattern for the name of a kind that is read."""
 
 DATA_FILE = re.compile(r"\.(?:ya?ml|jsonl?|ndjson)$", re.IGNORECASE)
+ARCHIVE = re.compile(r"\.(?:zip|tar|tgz)(?:\.|$)", re.IGNORECASE)
 _OTHER_WORDS = {
     **{word: kind.kind for kind in BUILT_IN_KINDS.values() for word in (kind.plural, kind.kind.lower())},
     "crds": "CustomResourceDefinition",
@@ -58,6 +59,16 @@ def is_about_secrets(path: str) -> bool:
 def is_named_as_dump(path: str) -> bool:
     name = path.rpartition("/")[2]
     return DATA_FILE.search(name) is not None and ("dump" in name or kind_of_word(name.partition(".")[0]) is not None)
+
+
+def hints_at_objects(path: str) -> bool:
+    """`pods-shop.txt`, `prod/dump.yaml`, `nodes/a.json`: had it been readable, it would have added to some kind."""
+    words = re.split(r"[^a-z]+", path.rpartition("/")[2].lower())
+    return kind_of_path(path) is not None or any(word in ("dump", "all") or kind_of_word(word) for word in words)
+
+
+def may_be_a_folder(path: str) -> bool:
+    return "." not in path.rpartition("/")[2]
 
 
 def kind_of_word(word: str) -> str | None:

@@ -11,6 +11,7 @@ from analyzer.loading.bundles.layouts import pattern
 from analyzer.loading.bundles.paths import kind_of_word
 from analyzer.loading.decoding.contents import ANY, Gap
 from analyzer.model.errors import Problem, Severity
+from analyzer.model.kinds import KINDS
 from analyzer.model.words import in_utc
 
 # RFC 3339, Go's default ("... +0100 CET m=+0.05") and Rust's ("... UTC").
@@ -21,6 +22,11 @@ _VERSION = re.compile(
 )
 _SERVER = re.compile(r"Server ?Version", re.IGNORECASE)
 _NAMESPACE = re.compile(r'namespaces?[ /]"?([a-z0-9-]+)')
+_REQUESTS = (
+    re.compile(r"/(?:api|apis/(?P<group>[\w.-]+))/v\d\w*/(?:namespaces/[\w-]+/)?(?P<resource>[a-z]+)"),
+    re.compile(r'resource \\?"(?P<resource>[a-z]+)\\?" in API group \\?"(?P<group>[\w.-]*)'),
+    re.compile(r"\b(?P<resource>nodes|pods)\.(?P<group>[a-z0-9.-]+\.io)\b"),
+)
 _FAILED = "the collector failed to list them"
 
 
@@ -53,11 +59,22 @@ def failures(group: FileGroup) -> Iterator[tuple[Gap, Problem]]:
         named = kind_of_word(re.sub(r".*/|-(errors|info)\.json$", "", path))
         entries = _json_errors(text) if path.endswith(".json") else _logged_errors(text)
         for namespace, message in entries:
-            words = () if path.endswith(".json") else re.findall(r"[a-z]+s\b", _NAMESPACE.sub("", message))
-            if kind := named or next(filter(None, map(kind_of_word, words)), None):
+            if kind := named or (None if path.endswith(".json") else _kind_in(message)):
                 where = f" in {namespace}" if namespace else ""
                 told = f"the collector could not list {kind} objects{where}: {message[:300]}"
                 yield Gap(kind, namespace, _FAILED), Problem(severity=Severity.WARNING, file=label, message=told)
+
+
+def _kind_in(message: str) -> str | None:
+    """The metrics API and Longhorn have `nodes` too, so the API group counts where the message gives one."""
+    for request in _REQUESTS:
+        if match := request.search(message):
+            kind, group = kind_of_word(match["resource"]), match["group"] or ""
+            if group == "metrics.k8s.io" and kind in ("Node", "Pod"):
+                return f"{kind}Metrics"
+            return kind if kind and group in (KINDS[kind].group, "events.k8s.io", "extensions") else None
+    words = re.findall(r"[a-z]+s\b", _NAMESPACE.sub("", message))
+    return next(filter(None, map(kind_of_word, words)), None)
 
 
 def _files(group: FileGroup, declared: str) -> Iterator[tuple[str, str, str]]:

@@ -21,6 +21,10 @@ class Gap(Value, frozen=True):
     reason: str
 
 
+CUT_IN_A_LOG = Gap(ANY, ANY, "the input is cut short inside a log")
+"""What came before it is whole."""
+
+
 class ListSummary(NamedTuple):
     kind: str
     size: int

@@ -7,13 +7,14 @@ from functools import partial
 from analyzer.loading import limits
 from analyzer.loading.archives.streams import Stream
 from analyzer.loading.archives.walker import Place
-from analyzer.loading.decoding.contents import ANY, Contents, Gap
+from analyzer.loading.decoding.contents import ANY, CUT_IN_A_LOG, Contents, Gap
 from analyzer.loading.decoding.decoder import Decoder
 from analyzer.loading.decoding.fast_path import Decoded, Prepared, Undecoded, prepare, prepare_file
-from analyzer.loading.decoding.problem_log import ProblemLog
+from analyzer.loading.decoding.problem_log import UNREADABLE, ProblemLog
 from analyzer.loading.decoding.repeats import RepeatLimit
 from analyzer.loading.decoding.workers import Workers
 from analyzer.loading.kinds.common import Context, Pool
+from analyzer.loading.parsing.inline_logs import CUT_IN_LOG
 from analyzer.loading.parsing.pieces import Chunk, GiveUpError, ListEnd, ListStart, Loss, Remark, Run
 from analyzer.loading.parsing.scan import FileEnd, Form, Undo, scan
 from analyzer.model.base import Value
@@ -147,6 +148,8 @@ class _File:
         log, decoder, kind = self._log, self._decoder, self._request.kind
         if not end.was_read and end.form is not Form.TABLE:
             return None
+        if not self._request.expected and _is_foreign(log, decoder):
+            return None
         log.sum_up_strays()
         self._close_log()
         found = decoder.objects or decoder.records or decoder.skipped or (decoder.lists and not log.strays)
@@ -158,6 +161,8 @@ class _File:
         is_cluster_info = end.had_logs or lists[:2] == ["NodeList", "EventList"]
         if is_cluster_info and lists.count("EventList") > lists.count("PodList") and not log.errors:
             log.lose(end.last_line, "the dump is cut short: it ends before the pods of its last namespace")
+        if [error.message for error in log.errors] == [CUT_IN_LOG]:
+            log.gaps = [CUT_IN_A_LOG if gap.reason == UNREADABLE else gap for gap in log.gaps]
         contents = Contents(
             path=self._request.place.path,
             label=self._request.place.label,
@@ -173,6 +178,13 @@ class _File:
         if log.problems and kind and kind not in KINDS and not decoder.objects:
             return contents.with_damage_as_warnings(kind)
         return contents
+
+
+def _is_foreign(log: ProblemLog, decoder: Decoder) -> bool:
+    """It parses, and has a key such as `metadata`, but nothing in it is a Kubernetes object."""
+    if decoder.objects or decoder.records or decoder.skipped or not log.problems:
+        return False
+    return all(problem.message.startswith("this is not a Kubernetes object") for problem in log.problems)
 
 
 def _narrowed(gaps: list[Gap], kind: str | None, decoder: Decoder) -> tuple[Gap, ...]:

@@ -9,6 +9,8 @@ from analyzer.loading import limits
 from analyzer.loading.archives.streams import DamagedError, Stream
 
 _MOST_HELD = 1000
+_HARMLESS_NULS = 1
+"""crust-gather ends each file with one."""
 # Files that were joined by `cat` each bring their own.
 _INNER_BOM = re.compile("^\ufeff|\ufeff(?=[{\\[]|apiVersion)", re.MULTILINE)
 _ESCAPE = re.compile(rb"\x1b(?:\[[0-9;?]*[A-Za-z]|\][^\a\n]*\a)")
@@ -25,7 +27,7 @@ def _without_inner_boms(text: str) -> str:
 
 
 def _with_lf(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Also drops a terminal's colour codes, and the NULs that some collectors leave at the end of a file."""
+    """Also drops a terminal's colour codes, and NULs at the end. Several of those stand where text was lost."""
     held, nuls = b"", 0
     for chunk in chunks:
         without_nuls = chunk.rstrip(b"\0")
@@ -43,3 +45,5 @@ def _with_lf(chunks: Iterable[bytes]) -> Iterator[bytes]:
             # PowerShell doubles the CR of text that had one already. A lone CR ends a line too.
             body = body.replace(b"\r", b"" if b"\n" in body else b"\n")
         yield body
+    if nuls > _HARMLESS_NULS:
+        raise DamagedError(f"the file ends in {nuls:,} NUL bytes, as after a copy that did not finish")

@@ -25,7 +25,13 @@ _KUBERNETES = re.compile(
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _TABLE = re.compile(rb"^(?:(?:NAMESPACE|NAME|LAST SEEN) {2,}[A-Z]|Name: {2,}\S)", re.MULTILINE)
 _CANNOT_UNPACK = "this is a {} archive, which is not read: unpack it, and give the folder"
+AGE_HEADERS = (b"age-encryption.org/v1", b"-----BEGIN AGE ENCRYPTED FILE-----")
+_ENCRYPTED = (
+    "this file is encrypted with age: decrypt it with `age --decrypt`, "
+    "or for a Talos bundle ask for `talosctl support --no-encryption`"
+)
 _UNREADABLE_FORMATS = {
+    **dict.fromkeys(AGE_HEADERS, _ENCRYPTED),
     b"7z\xbc\xaf": _CANNOT_UNPACK.format("7z"),
     b"Rar!": _CANNOT_UNPACK.format("RAR"),
     b"\x04\x22\x4d\x18": _CANNOT_UNPACK.format("LZ4"),
@@ -72,6 +78,11 @@ def scan(stream: Stream, expected: bool, undo: Undo | None, on_log: OnLog) -> It
             else:
                 yield piece
     yield FileEnd(form, is_wanted, text.damage, logs.found, text.line - 1)
+
+
+def may_hold_objects(head: bytes) -> bool:
+    """Going by the start of a file. Archives and text in UTF-16 are told by their control characters."""
+    return _form(head) is Form.KUBERNETES or _CONTROL.search(head, 0, 1024) is not None
 
 
 def _form(head: bytes) -> Form:
