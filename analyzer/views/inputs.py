@@ -23,7 +23,7 @@ from analyzer.document import (
     Tone,
 )
 from analyzer.model.coverage import Collected, Extent
-from analyzer.model.errors import Problem, Severity
+from analyzer.model.errors import Problem, ProblemCode, Severity
 from analyzer.model.words import counted, listing, timestamp
 from analyzer.views import common
 from analyzer.views.common import TEXT
@@ -45,9 +45,8 @@ def validation_view(result: Validation, detailed: bool) -> Document:
     errors = sum(problem.severity is Severity.ERROR for problem in result.problems)
     others = counted(len(result.problems) - errors, "warning")
     if errors:
-        headline = Headline(
-            f"Invalid: {counted(errors, 'error')} and {others}. What has an error was left out.", Tone.ERROR
-        )
+        outcome = "What has an error was left out." if _has_losses(result) else "It holds more than one cluster."
+        headline = Headline(f"Invalid: {counted(errors, 'error')} and {others}. {outcome}", Tone.ERROR)
     else:
         headline = Headline(f"Valid, with {others}." if result.problems else "Valid.", Tone.GOOD)
     problems = [Section("problems", "Problems", [Bullets(_problem_lines(result.problems))])] if result.problems else []
@@ -58,7 +57,7 @@ def input_sections(result: Result, most_problems: int) -> Iterator[Section]:
     yield Section("input", "Input", [_facts(result.snapshot), *not_collected(result)])
     if result.problems:
         shown, rest = common.first(result.problems, most_problems, "problems", "kubesnap validate")
-        left_out = [Note("What has an error was left out of every number here.")] if result.damaged else []
+        left_out = [Note("What has an error was left out of every number here.")] if _has_losses(result) else []
         yield Section("problems", "Problems", [*left_out, Bullets(_problem_lines(shown)), *rest])
 
 
@@ -66,8 +65,13 @@ def evidence(result: Result) -> Fact:
     """How far the snapshot can be trusted, in a word."""
     summary = result.snapshot
     weak = [f"{key} {summary.coverage[key]}" for key in _MAIN[:2] if summary.coverage[key] is not Extent.COMPLETE]
+    codes = {problem.code for problem in result.problems}
+    if ProblemCode.LINK_SKIPPED in codes:
+        weak.append("a link was not followed")
     if result.damaged:
         badge = Badge("damaged", Tone.ERROR)
+    elif ProblemCode.TWO_MOMENTS in codes:
+        badge = Badge("mixed", Tone.WARNING)
     elif weak:
         badge = Badge("partial", Tone.WARNING)
     else:
@@ -79,6 +83,12 @@ def evidence(result: Result) -> Fact:
     ]
     lacking = ["no HPAs collected"] if summary.coverage["hpas"] is Extent.ABSENT else []
     return Fact("Evidence", badge, "; ".join(filter(None, (", ".join(held), *weak, *lacking))))
+
+
+def _has_losses(result: Result) -> bool:
+    return any(
+        each.severity is Severity.ERROR and each.code is not ProblemCode.TWO_CLUSTERS for each in result.problems
+    )
 
 
 def _problem_lines(problems: Sequence[Problem]) -> list[str]:

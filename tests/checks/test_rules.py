@@ -72,6 +72,11 @@ SIDES = [
     *HEALTH_SIDES,
     ("input-damaged", [node(), pod(cpu="x")], [node(), pod(cpu="-1")]),
     ("input-partial", [node()], [node(), pod()]),
+    ("input-mixed", *([node(heard=seconds), pod(), node(), pod()] for seconds in (601, 600))),
+    (
+        "input-time-outlier",
+        *([node(), node("n2"), pod(metadata={"creationTimestamp": ago(-seconds)})] for seconds in (601, 600)),
+    ),
     ("node-not-ready", [node(ready="Unknown")], [node()]),
     (
         "node-pressure",

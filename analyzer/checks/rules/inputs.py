@@ -6,11 +6,13 @@ from analyzer.checks.config import Thresholds
 from analyzer.checks.finding import INPUT_KIND
 from analyzer.checks.rule import Hit, Hits, rule
 from analyzer.model.base import Ref
-from analyzer.model.errors import Severity
+from analyzer.model.coverage import MIXED_REASONS
+from analyzer.model.errors import ProblemCode, Severity
 from analyzer.model.kinds import KINDS
 from analyzer.model.snapshot import Snapshot
 
 MAIN_KINDS = ("Node", "Pod", "HorizontalPodAutoscaler")
+_MIXED = (ProblemCode.TWO_CLUSTERS, ProblemCode.TWO_MOMENTS)
 
 
 @rule(
@@ -24,7 +26,7 @@ def input_damaged(snapshot: Snapshot, _: Thresholds) -> Hits:
     """Part of the input could not be read, and was dropped.
 
     Every other result is then about less than the cluster. There is one finding for each dropped object,
-    and one for each file that has lost more.
+    and one for each file that has lost more. Two clusters in one snapshot are damage too: no total is true of either.
     """
     by_subject = defaultdict(list)
     for problem in snapshot.problems:
@@ -33,7 +35,44 @@ def input_damaged(snapshot: Snapshot, _: Thresholds) -> Hits:
     for subject, (first, *others) in by_subject.items():
         message = ": ".join(filter(None, (first.field, first.message)))
         message += f" (and {len(others):,} more)" if others else ""
-        yield Hit(Ref(INPUT_KIND, "", subject), message, {"errors": 1 + len(others)}, place=(first.file, first.line))
+        advice = "Give the files of one cluster at a time." if first.code is ProblemCode.TWO_CLUSTERS else None
+        evidence, place = {"errors": 1 + len(others)}, (first.file, first.line)
+        yield Hit(Ref(INPUT_KIND, "", subject), message, evidence, place=place, advice=advice)
+
+
+@rule(
+    "input-mixed",
+    Severity.WARNING,
+    needs=(),
+    advice="Give one dump at a time, or compare the two with `kubesnap diff`.",
+    command="kubesnap validate",
+)
+def input_mixed(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """The input holds the same pods at two moments, or lists of nodes that may be of two clusters.
+
+    Of each object the newer copy is kept, but a pod that was replaced in between counts beside its successor.
+    A bundle that a later dump completes is no finding.
+    """
+    for problem in snapshot.problems:
+        if problem.code in _MIXED and problem.severity is Severity.WARNING:
+            yield Hit(Ref(INPUT_KIND, "", problem.file or ""), problem.message, place=(problem.file, problem.line))
+
+
+@rule(
+    "input-time-outlier",
+    Severity.WARNING,
+    needs=(),
+    advice="Check the clock of whatever wrote it. If that time is right, pass it as --now.",
+    command="kubesnap validate",
+)
+def input_time_outlier(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """One object is dated far ahead of the rest of the snapshot.
+
+    Its time is not taken for the capture time, which would make every heartbeat look stale.
+    """
+    for problem in snapshot.problems:
+        if problem.code is ProblemCode.TIME_OUTLIER:
+            yield Hit(Ref(INPUT_KIND, "", problem.object or ""), problem.message, place=(problem.file, problem.line))
 
 
 @rule(
@@ -52,8 +91,10 @@ def input_partial(snapshot: Snapshot, _: Thresholds) -> Hits:
     for kind in MAIN_KINDS:
         coverage, about = snapshot.coverage[kind], KINDS[kind]
         optional = kind not in ("Node", "Pod") and (snapshot.coverage["Pod"].partial or not coverage.reasons)
-        if not coverage.covers("") and not optional:
-            cause = "; ".join(coverage.reasons)
+        reasons = [reason for reason in coverage.reasons if reason not in MIXED_REASONS]
+        is_only_mixed = coverage.partial and not reasons
+        if not coverage.covers("") and not optional and not is_only_mixed:
+            cause = "; ".join(reasons)
             amount = "no" if coverage.absent else "only some"
             message = (
                 f"{amount} {about.key} were collected{': ' + cause if cause else ''}. Ask for: {about.collect_command}"

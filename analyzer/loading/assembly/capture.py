@@ -1,23 +1,21 @@
-"""When and where the parts of a snapshot were taken, and whether they belong together."""
+"""When the parts of a snapshot were taken."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
-from itertools import combinations
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from analyzer.loading.assembly.duplicates import newest_time
 from analyzer.loading.bundles import side_files
 from analyzer.loading.bundles.file_group import FileGroup
-from analyzer.model.errors import Problem, Severity
+from analyzer.loading.bundles.layouts import Layout
+from analyzer.loading.decoding.contents import Contents
+from analyzer.model.base import Object
 from analyzer.model.node import Lease, Node
 from analyzer.model.pod import Pod
 from analyzer.model.usage import NodeUsage
-from analyzer.model.words import duration, in_utc, timestamp
-
-_SAME_TIME_SECONDS = 3600
-_MOST_COMPARED = 50
+from analyzer.model.words import in_utc
 
 
 class Moment(NamedTuple):
@@ -27,23 +25,39 @@ class Moment(NamedTuple):
 
 
 class Capture:
-    """What one group of files says of its cluster and its time."""
+    """Objects that were collected in one go: a bundle, a dump, or the loose files of one input."""
 
-    def __init__(self, group: FileGroup) -> None:
-        self.label = group.label
-        self.objects = [obj for file in group.files for obj in file.objects]
+    def __init__(
+        self,
+        label: str,
+        objects: Sequence[Object],
+        horizon: datetime | None,
+        layout: Layout | None = None,
+        stated: Moment | None = None,
+    ) -> None:
+        """Times after the `horizon` are outliers, and do not count."""
+        self.label = label
+        self.objects = objects
+        self.horizon = horizon
+        self.layout = layout
+        self.stated = stated
+
+    @classmethod
+    def of_group(cls, group: FileGroup, horizon: datetime | None) -> "Capture":
         stated = side_files.capture_time(group)
-        self.stated = Moment(stated[0], f"the bundle's {stated[1]} file") if stated else None
+        moment = Moment(stated[0], f"the bundle's {stated[1]} file") if stated else None
+        return cls(group.label, group.objects, horizon, group.layout, moment)
 
     @cached_property
     def newest(self) -> Moment | None:
-        by_kind = defaultdict(list)
+        by_kind: dict[str, list[datetime]] = defaultdict(list)
         for obj in self.objects:
-            by_kind[obj.kind].append(obj)
-        times = {kind: newest_time(objects) for kind, objects in by_kind.items()}
-        moments = (
-            Moment(time, f"the newest time in the snapshot, on a {kind}") for kind, time in times.items() if time
-        )
+            by_kind[obj.kind] += filter(None, obj.past_times())
+        moments = []
+        for kind, times in by_kind.items():
+            believed = [time for time in times if time <= self.horizon] if self.horizon else times
+            if believed:
+                moments.append(Moment(max(believed), f"the newest time in the snapshot, on a {kind}"))
         return max(moments, default=None)
 
     @cached_property
@@ -51,20 +65,32 @@ class Capture:
         """The time of capture, where something tells it: a quiet cluster's pods may all be weeks old."""
         if self.stated:
             return self.stated.time
-        ticking = any(isinstance(o, Lease | NodeUsage) or (isinstance(o, Node) and o.heartbeat) for o in self.objects)
-        return self.newest.time if ticking and self.newest else None
+        return self.newest.time if any(map(self._ticks, self.objects)) and self.newest else None
+
+    def _ticks(self, obj: Object) -> bool:
+        if not (isinstance(obj, Lease | NodeUsage) or (isinstance(obj, Node) and obj.heartbeat)):
+            return False
+        return self.horizon is None or all(time <= self.horizon for time in obj.past_times() if time)
 
     @cached_property
-    def node_uids(self) -> dict[str, str]:
-        return {obj.name: obj.uid for obj in self.objects if isinstance(obj, Node)}
+    def time(self) -> datetime | None:
+        """It was taken at this time or later."""
+        moment = self.stated or self.newest
+        return moment.time if moment else None
+
+    @cached_property
+    def pods(self) -> dict[str, Pod]:
+        return {obj.path: obj for obj in self.objects if isinstance(obj, Pod)}
+
+    @cached_property
+    def nodes(self) -> dict[str, Node]:
+        return {obj.name: obj for obj in self.objects if isinstance(obj, Node)}
 
     @cached_property
     def node_names(self) -> set[str]:
-        return ({obj.node_name for obj in self.objects if isinstance(obj, Pod)} | self.node_uids.keys()) - {""}
-
-    @cached_property
-    def cluster_id(self) -> str:
-        return next((o.uid for o in self.objects if o.kind == "Namespace" and o.name == "kube-system"), "")
+        """Of its nodes, and of those that its pods are on."""
+        names = {pod.node_name for pod in self.pods.values()} | self.nodes.keys()
+        return {name for name in names if name and "***" not in name}
 
 
 def capture_time(captures: Sequence[Capture]) -> Moment | None:
@@ -72,37 +98,30 @@ def capture_time(captures: Sequence[Capture]) -> Moment | None:
     return latest and Moment(in_utc(latest.time), latest.source)
 
 
-def mismatches(captures: Sequence[Capture]) -> Iterator[Problem]:
-    """The first sign of two clusters, and the first of two times."""
-    holders = [each for each in captures if each.objects][:_MOST_COMPARED]
-    if len(holders) < 2:
+def dumps_of(group: FileGroup, whole: Capture) -> Iterator[Capture]:
+    """A bundle is one capture. Loose files may each come from anywhere, and so may dumps that were joined in one."""
+    if group.layout:
+        yield whole
         return
-    for one, other in combinations(holders, 2):
-        if sign := _different_clusters(one, other):
-            yield _warning(other.label, f"this and {one.label} look like different clusters: {sign}")
-            break
-    clocks = [Moment(each.clock, each.label) for each in holders if each.clock]
-    if clocks:
-        ends = [Moment(each.clock or each.newest.time, each.label) for each in holders if each.newest]
-        first, last = min(clocks), max(clocks + ends)
-        if (seconds := (last.time - first.time).total_seconds()) > _SAME_TIME_SECONDS:
-            apart = f"{timestamp(first.time)} against {timestamp(last.time)}, {duration(seconds)} apart"
-            yield _warning(first.source, f"this and {last.source} were captured at different times: {apart}")
+    for file in group.files:
+        parts = _joined_lists(file) or _split_at_first_repeat(file.objects)
+        for objects in filter(None, parts):
+            yield Capture(file.label, objects, whole.horizon)
 
 
-def _different_clusters(one: Capture, other: Capture) -> str | None:
-    if one.cluster_id and other.cluster_id:
-        return "their kube-system namespaces have different uids" if one.cluster_id != other.cluster_id else None
-    uids = [(uid, other.node_uids.get(name)) for name, uid in one.node_uids.items()]
-    comparable = [(mine, theirs) for mine, theirs in uids if mine and theirs]
-    if comparable and all(mine != theirs for mine, theirs in comparable):
-        return "nodes of the same name have different uids"
-    # Files of one node or one pod each, from one cluster, share no node either.
-    lists_nodes = any(each.node_uids and len(each.objects) > 1 for each in (one, other))
-    if lists_nodes and one.node_names and other.node_names and one.node_names.isdisjoint(other.node_names):
-        return "they have no node in common"
-    return None
+def _joined_lists(file: Contents) -> list[Sequence[Object]]:
+    sizes = [each.size for each in file.lists if each.size]
+    if file.is_cluster_info or len(sizes) < 2 or sum(sizes) != len(file.objects):
+        return []
+    return [file.objects[start:end] for start, end in pairwise(accumulate(sizes, initial=0))]
 
 
-def _warning(label: str, message: str) -> Problem:
-    return Problem(severity=Severity.WARNING, file=label, message=message)
+def _split_at_first_repeat(objects: Sequence[Object]) -> list[Sequence[Object]]:
+    """One dump names no node or pod twice."""
+    seen = set()
+    for position, obj in enumerate(objects):
+        if isinstance(obj, Node | Pod) and "***" not in obj.name:
+            if obj.path in seen:
+                return [objects[:position], objects[position:]]
+            seen.add(obj.path)
+    return [objects]

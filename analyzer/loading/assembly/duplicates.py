@@ -9,11 +9,15 @@ from typing import TypeVar
 from msgspec import structs
 
 from analyzer.model.base import Object
-from analyzer.model.errors import Problem, Severity
+from analyzer.model.errors import Problem, ProblemCode, Severity
+from analyzer.model.node import Node
+from analyzer.model.pod import Pod
 
 _K = TypeVar("_K")
 _O = TypeVar("_O", bound=Object)
 _KINDS_THAT_TOTALS_NEED = ("Node", "Pod", "HorizontalPodAutoscaler")
+_KINDS_WITHOUT_MANIFESTS = ("Event", "Lease", "NodeMetrics", "PodMetrics")
+_KINDS_WITHOUT_HEALTH = ("Namespace", "Lease", "NodeMetrics", "PodMetrics")
 
 
 def newest_of_each(
@@ -27,9 +31,23 @@ def newest_of_each(
         if known is not obj:
             older, newer = (known, obj) if _is_newer(obj, known) else (obj, known)
             index[obj.path] = newer
-            if _is_conflict(older, newer):
+            if _is_manifest(older) and not _is_manifest(newer) and older.kind not in _KINDS_WITHOUT_MANIFESTS:
+                problems.append(_not_applied(older, newer))
+            elif _is_conflict(older, newer):
                 problems.append(_replaced(older, newer))
     return {kind: {path: index[path] for path in sorted(index)} for kind, index in by_kind.items()}
+
+
+def with_namesakes_apart(objects: Sequence[_O], kind_of: Callable[[_O], _K]) -> list[_O]:
+    """For objects of several clusters. A pod or node that is not ready keeps its name; the next is `name~2`."""
+    identities: dict[tuple[_K, str], dict[str, int]] = defaultdict(dict)
+    apart = []
+    for obj in sorted(objects, key=_is_ready):
+        known = identities[kind_of(obj), obj.path]
+        number = known.setdefault(obj.uid or obj.file, len(known) + 1)
+        keeps_name = number == 1 or obj.kind in _KINDS_WITHOUT_HEALTH
+        apart.append(obj if keeps_name else structs.replace(obj, name=f"{obj.name}~{number}"))
+    return apart
 
 
 def with_default_namespace(index: dict[str, _O]) -> dict[str, _O]:
@@ -42,6 +60,26 @@ def with_default_namespace(index: dict[str, _O]) -> dict[str, _O]:
 
 def newest_time(objects: Iterable[Object]) -> datetime | None:
     return max(filter(None, chain.from_iterable(obj.past_times() for obj in objects)), default=None)
+
+
+def _is_ready(obj: Object) -> bool:
+    return isinstance(obj, Pod | Node) and bool(obj.ready)
+
+
+def _is_manifest(obj: Object) -> bool:
+    """It has nothing of what an API server adds."""
+    return not (obj.uid or obj.resource_version or obj.created)
+
+
+def _not_applied(manifest: Object, live: Object) -> Problem:
+    return Problem(
+        severity=Severity.WARNING,
+        file=manifest.file,
+        line=manifest.line,
+        object=str(manifest.ref),
+        message=f"this manifest was not applied: the live object at {live.file}:{live.line} is counted in its place",
+        code=ProblemCode.MANIFEST_NOT_APPLIED,
+    )
 
 
 def _replaced(older: Object, newer: Object) -> Problem:
@@ -73,6 +111,8 @@ def _is_newer(obj: Object, other: Object) -> bool:
     version, other_version = _version(obj.resource_version), _version(other.resource_version)
     if version >= 0 or other_version >= 0:
         return version > other_version
+    if _is_manifest(obj) != _is_manifest(other):
+        return _is_manifest(other)
     time, other_time = newest_time([obj]), newest_time([other])
     return time is not None and (other_time is None or time > other_time)
 

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
-from analyzer.loading.assembly.capture import Capture, capture_time, mismatches
 from analyzer.loading.assembly.coverage import Judge
-from analyzer.loading.assembly.duplicates import newest_of_each, with_default_namespace
+from analyzer.loading.assembly.duplicates import newest_of_each, with_default_namespace, with_namesakes_apart
+from analyzer.loading.assembly.provenance import provenance
 from analyzer.loading.bundles import side_files
 from analyzer.loading.bundles.file_group import FileGroup, InputContents
 from analyzer.loading.decoding.contents import Contents
 from analyzer.model.base import Object
 from analyzer.model.built_in_kinds import BUILT_IN_KINDS
-from analyzer.model.errors import Problem, Severity
+from analyzer.model.errors import Problem, ProblemCode, Severity
 from analyzer.model.kinds import KINDS
 from analyzer.model.log import LogFile, LogKey
 from analyzer.model.record import GroupKind, Record
@@ -25,16 +25,16 @@ from analyzer.store.log_files import is_empty
 def merge(inputs: Sequence[InputContents], labels: Sequence[str], store: Store) -> Snapshot:
     groups = [group for each in inputs for group in each.groups]
     files = [file for group in groups for file in group.files]
-    problems = [problem for file in files for problem in file.problems]
-    objects, records = _objects(files, problems), _records(files)
+    origin = provenance(groups)
+    problems = origin.problems + [problem for file in files for problem in file.problems]
+    objects = _objects(files, origin.has_two_clusters, problems)
+    records = _records(files, origin.has_two_clusters, problems)
     failures = [list(side_files.failures(group)) for group in groups]
     problems += [problem for each in failures for _, problem in each]
     for group in groups:
         if group.layout and group.layout.note:
             problems.append(Problem(severity=Severity.WARNING, file=group.label, message=group.layout.note))
-    captures = [Capture(group) for group in groups]
-    problems += mismatches(captures)
-    captured = capture_time(captures)
+    captured = origin.captured
     snapshot = Snapshot(
         objects=objects,
         coverage={},
@@ -54,13 +54,23 @@ def merge(inputs: Sequence[InputContents], labels: Sequence[str], store: Store) 
     return replace(snapshot, coverage=judge.coverage(), coverage_if_all_pods=judge.coverage(has_all_pods=True))
 
 
-def _objects(files: Sequence[Contents], problems: list[Problem]) -> dict[str, dict[str, Object]]:
-    by_kind = newest_of_each([obj for file in files for obj in file.objects], attrgetter("kind"), problems)
+def _objects(files: Sequence[Contents], two_clusters: bool, problems: list[Problem]) -> dict[str, dict[str, Object]]:
+    objects = [obj for file in files for obj in file.objects]
+    if two_clusters:
+        objects = with_namesakes_apart(objects, attrgetter("kind"))
+    by_kind = newest_of_each(objects, attrgetter("kind"), problems)
     return {kind: with_default_namespace(index) if KINDS[kind].namespaced else index for kind, index in by_kind.items()}
 
 
-def _records(files: Sequence[Contents]) -> dict[GroupKind, dict[str, Record]]:
-    by_kind = newest_of_each([record for file in files for record in file.records], attrgetter("group_kind"), [])
+def _records(
+    files: Sequence[Contents], two_clusters: bool, problems: list[Problem]
+) -> dict[GroupKind, dict[str, Record]]:
+    records = [record for file in files for record in file.records]
+    if two_clusters:
+        records = with_namesakes_apart(records, attrgetter("group_kind"))
+    conflicts: list[Problem] = []
+    by_kind = newest_of_each(records, attrgetter("group_kind"), conflicts)
+    problems += [each for each in conflicts if each.code is ProblemCode.MANIFEST_NOT_APPLIED]
     for group_kind, index in by_kind.items():
         built_in = BUILT_IN_KINDS.get(group_kind.kind)
         if built_in and built_in.group == group_kind.group and built_in.namespaced:
