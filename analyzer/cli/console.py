@@ -6,15 +6,15 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TextIO
+from typing import Literal, TextIO
 
-from analyzer.model.errors import KubesnapError
 from analyzer.render.cells import visible
 from analyzer.render.terminal import Terminal
 
-_BROKEN_PIPE = 141
+_BROKEN_PIPE, _CANNOT_WRITE = 141, 2
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SWITCHES = ("--all-namespaces", "--no-headers", "--show-labels", "--show-events", "--previous")
+_failures: list[int] = []
 
 
 def terminal() -> Terminal:
@@ -41,10 +41,24 @@ def _write(chunks: Iterable[bytes]) -> None:
             sys.stdout.buffer.write(chunk)
         sys.stdout.buffer.flush()
     except OSError as error:
-        _silence(sys.stdout)
-        if isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == 22):
-            sys.exit(_BROKEN_PIPE)
-        raise KubesnapError(f"cannot write the output ({error.strerror})") from None
+        give_up_output(error)
+
+
+def give_up_output(error: OSError) -> None:
+    """The command goes on without standard output, so that it still comes to its verdict."""
+    _silence(sys.stdout)
+    if isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == 22):
+        _failures.append(_BROKEN_PIPE)
+    else:
+        say("error", f"cannot write the output ({error.strerror})")
+        _failures.append(_CANNOT_WRITE)
+
+
+def take_output_failure() -> int:
+    """The exit code for output that was lost since the last call, or 0."""
+    code = _failures[0] if _failures else 0
+    _failures.clear()
+    return code
 
 
 def write_verbatim(parts: Iterable[str]) -> None:
@@ -55,11 +69,34 @@ def write_verbatim(parts: Iterable[str]) -> None:
 def say(label: str, message: str) -> None:
     """On standard error. Each line of the message is one of ours; what a snapshot put into it is already one line."""
     for line in message.split("\n"):
-        try:
-            print(f"{label}: {visible(line)}" if label else visible(line), file=sys.stderr)
-        except BrokenPipeError:
-            _silence(sys.stderr)
-            sys.exit(_BROKEN_PIPE)
+        write_to_stderr(f"{label}: {visible(line)}\n" if label else f"{visible(line)}\n")
+
+
+def write_to_stderr(text: str) -> None:
+    """If that fails there is nowhere to say so, and no answer depends on it."""
+    try:
+        sys.stderr.write(text)
+        sys.stderr.flush()
+    except OSError:
+        _silence(sys.stderr)
+
+
+def replace_closed_streams() -> None:
+    """Otherwise the next file to be opened would get the descriptor. Writing to standard output still fails."""
+    if sys.stdin is None:
+        sys.stdin = _null_stream(0, os.O_RDONLY, "r")
+    if sys.stdout is None:
+        sys.stdout = _null_stream(1, os.O_RDONLY, "w")
+    if sys.stderr is None:
+        sys.stderr = _null_stream(2, os.O_WRONLY, "w")
+
+
+def _null_stream(descriptor: int, flags: int, mode: Literal["r", "w"]) -> TextIO:
+    opened = os.open(os.devnull, flags)
+    if opened != descriptor:
+        os.dup2(opened, descriptor)
+    os.set_inheritable(descriptor, True)
+    return open(descriptor, mode, encoding="utf-8", errors="backslashreplace")
 
 
 def hide_native_errors() -> None:

@@ -1,5 +1,6 @@
 """The `kubesnap` command."""
 
+import errno
 import gc
 import os
 import signal
@@ -39,6 +40,7 @@ Examples:
   kubesnap why pod -f dump.yaml
 
 Exit codes: 0 done; 1 the answer is no; 2 a wrong call, or nothing usable in the input."""
+_GATES = ("check", "validate", "whatif")
 _COMMANDS = (
     report,
     check,
@@ -85,7 +87,17 @@ def _root(
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Run one command and return its exit code."""
+    """Run one command and return its exit code. A gate's is its verdict, whatever became of the output."""
+    code = _run_command(arguments)
+    failure = console.take_output_failure()
+    return code if code or _is_gate(arguments) else failure
+
+
+def _is_gate(arguments: Sequence[str]) -> bool:
+    return bool(arguments) and (arguments[0] in _GATES or "--exit-code" in arguments)
+
+
+def _run_command(arguments: Sequence[str]) -> int:
     try:
         app(console.with_flag_values(arguments), prog_name="kubesnap")
     except SystemExit as end:
@@ -93,11 +105,18 @@ def run(arguments: Sequence[str]) -> int:
     except KubesnapError as error:
         console.say("error", str(error))
         return 1 if isinstance(error, NotFoundError) else 2
+    except OSError as error:  # typer writes help and usage by itself
+        if error.errno not in (errno.ENOSPC, errno.EBADF, errno.EPIPE):
+            raise
+        console.give_up_output(error)
+        console.write_to_stderr("")
+        return 2
     return 0
 
 
 def main() -> None:
-    if sys.stderr and not os.environ.get("KUBESNAP_DEBUG"):
+    console.replace_closed_streams()
+    if not os.environ.get("KUBESNAP_DEBUG"):
         console.hide_native_errors()
     gc.disable()  # one snapshot, kept to the end: there is nothing to collect
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a half-written file is removed

@@ -1,12 +1,11 @@
 """Which formats go where."""
 
-import os
-import shutil
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from analyzer.cli import console
+from analyzer.cli.output_files import check_writable, write_file
 from analyzer.document import Document
 from analyzer.loading.inputs import Input
 from analyzer.model.errors import KubesnapError, did_you_mean
@@ -38,7 +37,10 @@ class Output:
         files: Sequence[str] | None,
         inputs: Sequence[Input],
         formats: Sequence[str] = REPORT_FORMATS,
+        *,
+        settings: Sequence[str | None] = (),
     ) -> None:
+        """`settings` are the files that the command reads besides its inputs."""
         self._formats = formats
         self._chosen = chosen and self._known(chosen)
         self.targets = [self._target(written) for written in files or ()]
@@ -47,7 +49,7 @@ class Output:
             self.targets.append((self._chosen or formats[0], _STDOUT))
         for _, path in self.targets:
             if path != _STDOUT:
-                _check_writable(path, inputs)
+                check_writable(path, inputs, [each for each in settings if each])
 
     @property
     def uses_stdout(self) -> bool:
@@ -75,7 +77,7 @@ class Output:
             if path == _STDOUT:
                 console.write([text])
             else:
-                _write_atomically(path, text)
+                write_file(path, text)
 
     def _known(self, format_: str) -> str:
         format_ = "markdown" if format_ == "md" else format_
@@ -113,30 +115,3 @@ def _render(format_: str, result: _R, view: Callable[[_R, bool], Document], term
     from analyzer.render.text import render_text
 
     return render_text(view(result, False), terminal)
-
-
-def _check_writable(written: str, inputs: Sequence[Input]) -> None:
-    path = Path(os.path.realpath(written))
-    if os.path.isdir(path) or not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises for some names)
-        raise KubesnapError(f"{written}: cannot be written: it is a folder, or its folder does not exist")
-    if any(path == Path(os.path.realpath(each.path)) for each in inputs):
-        raise KubesnapError(f"{written}: is an input, and input is never changed")
-
-
-def _write_atomically(written: str, text: str) -> None:
-    data, path = text.encode(errors="replace"), Path(os.path.realpath(written))
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        if Path(written).exists() and (not path.is_file() or written.startswith("/dev/")):
-            Path(written).write_bytes(data)  # a device or a pipe cannot be replaced
-            return
-        try:
-            draft.write_bytes(data)
-            if path.exists():
-                shutil.copymode(path, draft)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise KubesnapError(f"{written}: cannot be written ({error.strerror})") from None
-    console.say("", f"Wrote {written}")

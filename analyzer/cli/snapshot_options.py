@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from analyzer.store.index import Index
 
 ENVIRONMENT = "KUBESNAP_SNAPSHOT"
-_DEFAULT_CONFIG = "kubesnap.yaml"
+DEFAULT_CONFIG_FILE = "kubesnap.yaml"
 _MOST_PROBLEMS = 5
 _MOST_PROCESSES = 4
 """With more, they would wait for the one that builds the objects."""
@@ -150,11 +150,11 @@ def say_problems(snapshot: "Snapshot") -> None:
 
 
 def find_config(path: str | None) -> "Config | None":
-    if path is None and not Path(_DEFAULT_CONFIG).is_file():
+    if path is None and not Path(DEFAULT_CONFIG_FILE).is_file():
         return None
     from analyzer.config.settings import load_config
 
-    return load_config(path or _DEFAULT_CONFIG)
+    return load_config(path or DEFAULT_CONFIG_FILE)
 
 
 def _processes() -> int:

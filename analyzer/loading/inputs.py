@@ -1,5 +1,6 @@
 """What a user names as a snapshot, and whether it held enough to go on with."""
 
+import os
 from typing import NamedTuple
 
 from analyzer.model.errors import KubesnapError
@@ -20,7 +21,8 @@ class Input(NamedTuple):
     def named(cls, name: str) -> "Input":
         if name == STDIN:
             return cls(name, "<stdin>")
-        return cls(name, name.rstrip("/\\") or name)
+        label = os.fsencode(name).decode(errors="backslashreplace")  # a name need not be UTF-8, but a report is
+        return cls(name, label.rstrip("/\\") or label)
 
 
 class NothingUsableError(KubesnapError):

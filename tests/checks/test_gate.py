@@ -1,5 +1,8 @@
+import json
+
 import pytest
 
+import analyzer
 from tests.support import HEALTHY, INCIDENT, dump, kubesnap, node, pod, write
 
 CRASHING = {
@@ -102,7 +105,7 @@ def test_a_namespace_filter_does_not_hide_damage():
 
 
 def test_a_scope_does_not_make_a_broken_cluster_look_well():
-    result = kubesnap("check", INCIDENT, "-n", "shpo", "-o", "json").json
+    result = json.loads(analyzer.to_json(analyzer.check(analyzer.load(INCIDENT), namespaces=["shpo"])))
     assert next(each["status"] for each in result["rules"] if each["rule"] == "node-not-ready") == "out_of_scope"
     assert "No object in the snapshot matches" in result["caveats"][-1]
     assert "out of scope" in kubesnap("report", INCIDENT, "-n", "kube-system").out.splitlines()[3]

@@ -1,6 +1,7 @@
 """`kubesnap check`."""
 
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -16,6 +17,10 @@ from analyzer.cli.options import (
 )
 from analyzer.cli.output import REPORT_FORMATS, Output
 from analyzer.cli.snapshot_options import SnapshotOptions, find_config
+from analyzer.model.errors import KubesnapError, did_you_mean
+
+if TYPE_CHECKING:
+    from analyzer.model.snapshot import Snapshot
 
 _CHECK_FORMATS = (*REPORT_FORMATS, "junit", "sarif", "github")
 
@@ -49,16 +54,38 @@ def check(
     from analyzer.views.findings import check_view, gate_summary
 
     inputs = source.inputs(paths)
-    out, settings, known = Output(output, output_files, inputs, _CHECK_FORMATS), find_config(config), None
+    out = Output(output, output_files, inputs, _CHECK_FORMATS, settings=[config, baseline])
+    settings, known = find_config(config), None
     if baseline:
         from analyzer.config.settings import load_baseline
 
         known = load_baseline(baseline)
     snapshot, chosen = source.load(inputs), () if all_namespaces else namespaces or ()
     result = check(snapshot, settings, baseline=known, fail_on=fail_on, namespaces=chosen, selector=selector)
+    wrong_scope = _selects_nothing(snapshot, chosen, selector)
+    if wrong_scope and not result.failed:  # no report may say that it passed
+        raise wrong_scope
     out.emit(
         result, check_view, {"junit": junit.render_junit, "sarif": sarif.render_sarif, "github": github.render_github}
     )
     if not out.uses_stdout:
         console.say("", gate_summary(result))
+    if wrong_scope:
+        raise wrong_scope
     source.finish(snapshot, failed=result.failed)
+
+
+def _selects_nothing(snapshot: "Snapshot", namespaces: Sequence[str], selector: str) -> KubesnapError | None:
+    """A mistyped namespace or label would pass every gate."""
+    from analyzer.model.scope import make_scope
+
+    scope = make_scope(namespaces, selector)
+    if scope.everything:
+        return None
+    objects = [obj for index in (*snapshot.objects.values(), *snapshot.records.values()) for obj in index.values()]
+    if any(scope.has(obj) and (obj.namespace or not scope.namespaces) for obj in objects):
+        return None
+    known = sorted({obj.namespace for obj in objects})
+    hint = "".join(did_you_mean(name, known) for name in scope.namespaces if name not in known)
+    flags = [f"-n {name}" for name in scope.namespaces] + ([f"-l {selector}"] if selector else [])
+    return KubesnapError(f"no object in the snapshot matches {' '.join(flags)}{hint}, so nothing was checked")

@@ -43,7 +43,7 @@ def diff(
     if len(given) != [before, after].count(None):
         raise KubesnapError("diff needs two snapshots: BEFORE AFTER, or --before and --after")
     sides = [[Input.named(name) for name in side or [given.pop(0)]] for side in (before, after)]
-    out, settings = Output(output, output_files, sides[0] + sides[1]), find_config(config)
+    out, settings = Output(output, output_files, sides[0] + sides[1], settings=[config]), find_config(config)
     earlier, later = (source.load(side) for side in sides)
     result = diff(earlier, later, settings, namespaces=() if all_namespaces else namespaces or ())
     out.emit(result, diff_view)

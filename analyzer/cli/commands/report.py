@@ -37,7 +37,7 @@ def report(
     from analyzer.views.report import report_view
 
     inputs = source.inputs(paths)
-    out, settings = Output(output, output_files, inputs), find_config(config)
+    out, settings = Output(output, output_files, inputs, settings=[config]), find_config(config)
     snapshot = source.load(inputs)
     result = report(snapshot, settings, namespaces=() if all_namespaces else namespaces or (), selector=selector)
     out.emit(result, lambda result, detailed: report_view(result, snapshot, detailed))

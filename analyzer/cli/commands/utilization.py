@@ -53,7 +53,7 @@ def utilization(
     from analyzer.views.utilization import utilization_view
 
     inputs = source.inputs(paths)
-    out = Output(output, output_files, inputs, _UTILIZATION_FORMATS)
+    out = Output(output, output_files, inputs, _UTILIZATION_FORMATS, settings=[policy])
     if policy is None:
         chosen = Policy.with_defaults(
             plugin == "high", _percentages(thresholds), _percentages(target_thresholds), deviation
