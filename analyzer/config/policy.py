@@ -9,6 +9,7 @@ import msgspec
 from analyzer.analysis.utilization import Policy
 from analyzer.config.settings_file import SettingsFile
 from analyzer.loading.parsing.exact_yaml import ExactYaml, YamlError
+from analyzer.loading.parsing.scalars import Doubtful
 from analyzer.model.base import ApiValue
 from analyzer.model.errors import KubesnapError
 
@@ -61,7 +62,7 @@ def load_policy(path: str | os.PathLike[str]) -> Policy:
     """Read the first node utilization plugin that a descheduler policy enables."""
     file = SettingsFile(path)
     try:
-        document = msgspec.convert(_unwrapped(file.parse_yaml()), _Document)
+        document = msgspec.convert(_settled(_unwrapped(file.parse_yaml())), _Document)
         plugin, written = next(document.enabled(), (None, None))
         arguments = msgspec.convert(written or {}, _Arguments)
     except (msgspec.ValidationError, YamlError) as error:
@@ -80,6 +81,15 @@ def load_policy(path: str | os.PathLike[str]) -> Policy:
     if fault := policy.fault():
         raise KubesnapError(f"{file.name}: the descheduler would refuse this policy: {fault}")
     return policy
+
+
+def _settled(tree: Any) -> Any:
+    """`False`, `yes` and their like as YAML 1.1 reads them, which is how the descheduler does."""
+    if isinstance(tree, dict):
+        return {key: str(value) if key == "name" else _settled(value) for key, value in tree.items()}
+    if isinstance(tree, list):
+        return [_settled(value) for value in tree]
+    return tree.typed if isinstance(tree, Doubtful) else tree
 
 
 def _unwrapped(tree: Any) -> Any:
