@@ -3,6 +3,7 @@
 from analyzer.checks.rule import Rule
 from analyzer.checks.rules import (
     autoscalers,
+    budgets,
     cluster,
     inputs,
     network,
@@ -28,6 +29,7 @@ RULES: dict[str, Rule] = {
         node_load,
         cluster,
         workloads,
+        budgets,
         pod_sizing,
     )
     for rule in vars(module).values()
