@@ -14,7 +14,8 @@ class PodStatus(Value, frozen=True):
     last_restart: datetime | None
 
 
-def pod_status(pod: Pod) -> PodStatus:
+def pod_status(pod: Pod, version: tuple[int, ...] = ()) -> PodStatus:
+    """`version` is the server's major and minor."""
     sidecars = {container.name for container in pod.resources.init_containers if container.sidecar}
     passed, init_status = _init_progress(pod, sidecars)
     initialized = pod.condition("Initialized")
@@ -36,13 +37,13 @@ def pod_status(pod: Pod) -> PodStatus:
     ends = [each.previous.finished_at for each in restartable if each.previous and each.previous.finished_at]
     return PodStatus(
         ready=f"{ready}/{len(pod.resources.containers) + len(sidecars)}",
-        status=_status(pod, main, init_status),
+        status=_status(pod, main, init_status, version),
         restarts=sum(each.restarts for each in restartable),
         last_restart=max(ends, default=None),
     )
 
 
-def _status(pod: Pod, main: Sequence[ContainerStatus], init_status: str | None) -> str:
+def _status(pod: Pod, main: Sequence[ContainerStatus], init_status: str | None, version: tuple[int, ...]) -> str:
     """The first that has something to say: a deletion, a container, an init container, the pod itself."""
     if pod.deleted and pod.reason == "NodeLost":
         return "Unknown"
@@ -50,9 +51,15 @@ def _status(pod: Pod, main: Sequence[ContainerStatus], init_status: str | None) 
         return "Terminating"
     container_status = next(filter(None, map(_reason, main)), None)
     status = container_status or init_status or _own_status(pod)
-    if status == "Completed" and any(map(_is_serving, main)):
-        return "Running" if pod.ready else "NotReady"
-    return status
+    if status != "Completed":
+        return status
+    is_serving = any(map(_is_serving, main))
+    if is_serving and pod.ready:
+        return "Running"
+    failures = [_reason(each) for each in main if each.state.terminated and not _succeeded(each)]
+    if failures and version > (1, 34):
+        return failures[0]
+    return "NotReady" if is_serving else status
 
 
 def _own_status(pod: Pod) -> str:

@@ -14,7 +14,7 @@ from analyzer.model.base import Value
 from analyzer.model.errors import KubesnapError
 from analyzer.model.node import Node
 from analyzer.model.quantity import NANO, ZERO, Quantity
-from analyzer.model.resources import CPU, MEMORY, PODS, add
+from analyzer.model.resources import CPU, MEMORY, PODS, add, amounts
 from analyzer.model.scope import make_scope
 from analyzer.model.selector import parse_selector
 from analyzer.model.snapshot import Snapshot
@@ -139,13 +139,23 @@ def _skipped(snapshot: Snapshot, policy: Policy) -> dict[str, str]:
 def _shares(snapshot: Snapshot, node: Node, policy: Policy) -> Percentages | None:
     """Unrounded, and divided in the descheduler's order: 2800m of 10 cpu is above 28."""
     tally, shares = node_tallies(snapshot)[node.name], {}
+    is_resizing = any(pod.demand.in_spec is not None for pod in snapshot.pods_by_node.get(node.name, ()))
+    in_spec = amounts(_requests_in_specs(snapshot, node)) if is_resizing else None
     for name in policy.thresholds:
         used, room = tally.requested(name), tally.room(name) if node.allocatable else 0
         if used is None or room is None:
             return None
         if name in node.allocatable:
+            used = used if in_spec is None else in_spec.get(name, 0)
             shares[name] = float(used) / float(room) * 100 if room else 0.0
     return shares
+
+
+def _requests_in_specs(snapshot: Snapshot, node: Node) -> dict[str, Quantity]:
+    """The descheduler does not read what a pod's status says that it holds."""
+    pods = snapshot.pods_by_node.get(node.name, ())
+    lists = (pod.demand.requests if pod.demand.in_spec is None else pod.demand.in_spec for pod in pods)
+    return add(lists) | {PODS: Quantity(len(pods) * NANO)}
 
 
 def _bounds(snapshot: Snapshot, policy: Policy) -> tuple[Percentages, Percentages]:
@@ -182,8 +192,7 @@ def _compare(
 def _measure(snapshot: Snapshot, node: Node, policy: Policy, class_: NodeClass | None, reason: str) -> NodeUtilization:
     usage = percentages = None
     if not snapshot.coverage["Pod"].absent:
-        pods = snapshot.pods_by_node.get(node.name, ())
-        sums = add(pod.demand.requests for pod in pods) | {PODS: Quantity(len(pods) * NANO)}
+        sums = _requests_in_specs(snapshot, node)
         used = {name: sums.get(name, ZERO) for name in sorted({*BASIC, *policy.thresholds})}
         usage = {name: str(quantity) for name, quantity in used.items()}
         percentages = {

@@ -16,6 +16,7 @@ from analyzer.model.node import Node
 from analyzer.model.pod import Pod
 from analyzer.model.record import Record
 from analyzer.model.snapshot import Snapshot
+from analyzer.model.versions import minor_version
 
 _LINE_BREAK = re.compile(r"[\f\n\r].*", re.DOTALL)
 
@@ -41,7 +42,7 @@ def _node(snapshot: Snapshot, node: Node) -> list[str]:
 
 def _pod(snapshot: Snapshot, pod: Pod) -> list[str]:
     passed = sum(bool((condition := pod.condition(gate)) and condition.holds) for gate in pod.readiness_gates)
-    state = pod_status(pod)
+    state = pod_status(pod, minor_version(snapshot))
     ago = f" ({age(snapshot, state.last_restart)} ago)" if state.restarts and state.last_restart else ""
     return [
         *(pod.name, state.ready, state.status, f"{state.restarts}{ago}", age(snapshot, pod.created)),

@@ -1,11 +1,14 @@
 """What a pod demands of its place, apart from resources. Preferences are left out: they refuse no node."""
 
+import re
+
 from msgspec import field
 
 from analyzer.model.base import ApiValue, Int, Labels, Value
 from analyzer.model.selector import Requirement, Selector
 
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 
 
 class Taint(ApiValue, frozen=True):
@@ -27,6 +30,11 @@ class Toleration(ApiValue, frozen=True):
     def tolerates(self, taint: Taint) -> bool:
         if self.effect not in ("", taint.effect) or self.key not in ("", taint.key):
             return False
+        if self.operator in ("Gt", "Lt"):
+            if not (_INTEGER.fullmatch(taint.value) and _INTEGER.fullmatch(self.value)):
+                return False
+            excess = int(taint.value) - int(self.value)
+            return excess > 0 if self.operator == "Gt" else excess < 0
         return self.operator == "Exists" or (self.operator in ("", "Equal") and self.value == taint.value)
 
 
@@ -116,6 +124,10 @@ class Constraints(Value, frozen=True):
     device_claims: tuple[str, ...] = ()
     scheduler: str = "default-scheduler"
     priority: int = 0
+    pod_group: str = ""
+    """The group that it is scheduled with."""
+    features: tuple[str, ...] = ()
+    """What its node must declare."""
 
     def tolerates(self, taint: Taint) -> bool:
         return any(toleration.tolerates(taint) for toleration in self.tolerations)

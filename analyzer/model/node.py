@@ -62,6 +62,8 @@ class Node(Object, frozen=True):
     conditions: tuple[NodeCondition, ...] = ()
     addresses: tuple[NodeAddress, ...] = ()
     system: SystemInfo = SystemInfo()
+    features: tuple[str, ...] = ()
+    """Those that its kubelet declares."""
 
     @property
     def allocatable(self) -> ResourceList:

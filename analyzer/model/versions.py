@@ -1,5 +1,8 @@
 """Versions of Kubernetes."""
 
+from analyzer.model.once import once
+from analyzer.model.snapshot import Snapshot
+
 
 def version_numbers(version: str) -> tuple[int, ...]:
     """Major, minor and patch, as far as they can be read."""
@@ -9,3 +12,11 @@ def version_numbers(version: str) -> tuple[int, ...]:
             break
         numbers.append(int(part))
     return tuple(numbers)
+
+
+@once
+def minor_version(snapshot: Snapshot) -> tuple[int, ...]:
+    """The API server's major and minor, else the newest kubelet's. Empty, and so below any other, if unknown."""
+    server = version_numbers(snapshot.version or "")[:2]
+    kubelets = (version_numbers(node.system.kubelet_version)[:2] for node in snapshot.nodes)
+    return server or max(kubelets, default=())

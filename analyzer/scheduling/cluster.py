@@ -12,6 +12,7 @@ from analyzer.model.pod import Pod
 from analyzer.model.resources import PODS, amounts
 from analyzer.model.selector import Selector
 from analyzer.model.snapshot import Snapshot
+from analyzer.scheduling.devices import is_served_by_dra
 from analyzer.scheduling.label_index import LabelIndex, SelectorIndex
 from analyzer.scheduling.node_set import Headroom, NodeSet, indexes, node_set
 
@@ -134,9 +135,14 @@ class Cluster:
         value = info.node.labels.get(label)
         return 0 if value is None else self.domains(label)[value]
 
+    def knows_room(self, info: NodeInfo, resource: str) -> bool:
+        if resource in info.masked:
+            return False
+        return bool(info.allocatable.get(resource)) or not is_served_by_dra(self.snapshot, resource)
+
     def lacking(self, resource: str, amount: int) -> NodeSet:
         if resource not in self._headroom:
-            free = [math.inf if resource in info.masked else info.free(resource) for info in self.nodes]
+            free = [info.free(resource) if self.knows_room(info, resource) else math.inf for info in self.nodes]
             self._headroom[resource] = Headroom(free)
         return self._headroom[resource].below(amount)
 

@@ -8,7 +8,8 @@ from analyzer.model.pod import Pod
 from analyzer.scheduling.cluster import Cluster
 from analyzer.scheduling.filters.claims import claims
 from analyzer.scheduling.filters.cordon import cordon
-from analyzer.scheduling.filters.gates import GATED, devices, gates
+from analyzer.scheduling.filters.declared_features import declared_features
+from analyzer.scheduling.filters.gates import GATED, devices, gang, gates
 from analyzer.scheduling.filters.host_ports import host_ports
 from analyzer.scheduling.filters.node_affinity import named_nodes, node_affinity
 from analyzer.scheduling.filters.pod_affinity import existing_anti_affinity, pod_affinity, pod_anti_affinity
@@ -37,6 +38,8 @@ FILTERS: tuple[Filter, ...] = (
     pod_anti_affinity,
     existing_anti_affinity,
     devices,
+    declared_features,
+    gang,
 )
 
 

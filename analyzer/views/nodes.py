@@ -28,6 +28,7 @@ from analyzer.model.node import Node
 from analyzer.model.pod import Pod
 from analyzer.model.resources import CPU, MEMORY, PODS
 from analyzer.model.snapshot import Snapshot
+from analyzer.model.versions import minor_version
 from analyzer.model.words import amount, amount_of, counted
 from analyzer.views import common
 from analyzer.views.common import NUMBER, TEXT
@@ -135,7 +136,7 @@ def _details(snapshot: Snapshot, account: NodeAccount, with_pods: bool) -> Itera
     pods = snapshot.pods_by_node.get(node.name, ())
     if pods and with_pods:
         columns = [Column("Pod"), Column("Status"), Column("Restarts", NUMBER), *common.load_columns(_BASIC)]
-        yield Table(columns, [_pod_row(pod) for pod in pods])
+        yield Table(columns, [_pod_row(snapshot, pod) for pod in pods])
     elif pods:
         yield Note(
             f"Its {counted(len(pods), 'pod')} are left out, to keep this page small.",
@@ -144,8 +145,8 @@ def _details(snapshot: Snapshot, account: NodeAccount, with_pods: bool) -> Itera
         )
 
 
-def _pod_row(pod: Pod) -> Row:
-    row, demand = pod_status(pod), pod.demand
+def _pod_row(snapshot: Snapshot, pod: Pod) -> Row:
+    row, demand = pod_status(pod, minor_version(snapshot)), pod.demand
     sizes: list[Cell] = []
     for name in _BASIC:
         for quantities, totals in ((demand.requests, demand.requested), (demand.limits, demand.limited)):

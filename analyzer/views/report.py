@@ -14,6 +14,7 @@ from analyzer.model.hpa import Hpa
 from analyzer.model.pod import Pod
 from analyzer.model.resources import CPU, MEMORY
 from analyzer.model.snapshot import Snapshot
+from analyzer.model.versions import minor_version
 from analyzer.model.words import amount, amount_of, counted
 from analyzer.reporting.report import Report
 from analyzer.views import capacity, common, findings
@@ -111,7 +112,7 @@ def _flagged_objects(found: Sequence[Finding], snapshot: Snapshot) -> Iterator[S
         pod = snapshot.find(ref)
         state: list[Cell] = ["", "", ""]
         if isinstance(pod, Pod):
-            status = pod_status(pod)
+            status = pod_status(pod, minor_version(snapshot))
             state = [status.status, status.restarts, common.node_link(pod.node_name) if pod.node_name else ""]
         details = [Bullets([f"{each.rule}: {each.message}" for each in rules[ref]])]
         rows.append(Row([str(ref), *state, ", ".join(each.rule for each in rules[ref])], common.anchor(ref), details))

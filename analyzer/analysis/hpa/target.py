@@ -65,7 +65,7 @@ def request_of(pod: Pod, metric: MetricId) -> int | str:
     """What utilization is measured against, in thousandths; or the name of a container that has no request."""
     spec = pod.resources
     if spec.pod_requests and not metric.container:
-        pod_request = pod_demand(spec, {}).requests.get(metric.name)
+        pod_request = pod_demand(spec).requests.get(metric.name)
         return spec.containers[0].name if pod_request is None else pod_request.milli
     total = 0
     for container in spec.running:

@@ -200,6 +200,9 @@ def node_version_skew(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
             yield Unknown("a node has no kubelet version")
         elif behind := reference[1] - versions[node.name][1]:
             gap = f"{counted(abs(behind), 'minor version')} {'behind' if behind > 0 else 'ahead of'}"
-            is_supported = behind > 0 and behind <= thresholds.version_skew_minors
+            most = thresholds.version_skew_minors
+            if versions[node.name] < (1, 25) and most == Thresholds().version_skew_minors:
+                most = 2  # the policy for kubelets of that age
+            is_supported = 0 < behind <= most
             severity = Severity.INFO if is_supported else None
             yield Hit(node, f"kubelet {node.system.kubelet_version} is {gap} {against}", {"behind": behind}, severity)

@@ -8,6 +8,7 @@ from operator import attrgetter
 from analyzer.loading.assembly.coverage import Judge
 from analyzer.loading.assembly.duplicates import newest_of_each, with_default_namespace, with_namesakes_apart
 from analyzer.loading.assembly.provenance import provenance
+from analyzer.loading.assembly.resizes import charged_by_version
 from analyzer.loading.bundles import side_files
 from analyzer.loading.bundles.file_group import FileGroup, InputContents
 from analyzer.loading.decoding.contents import Contents
@@ -50,6 +51,7 @@ def merge(inputs: Sequence[InputContents], labels: Sequence[str], store: Store) 
         problems=tuple(sorted(problems, key=lambda problem: problem.severity.rank)),
         skipped=_not_analyzed(files, records),
     )
+    snapshot = charged_by_version(snapshot)
     judge = Judge(snapshot, [(group, [gap for gap, _ in each]) for group, each in zip(groups, failures, strict=True)])
     return replace(snapshot, coverage=judge.coverage(), coverage_if_all_pods=judge.coverage(has_all_pods=True))
 

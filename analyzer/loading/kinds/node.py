@@ -18,6 +18,7 @@ class NodeStatus(ApiValue, frozen=True):
     conditions: tuple[model.NodeCondition, ...] = ()
     addresses: tuple[model.NodeAddress, ...] = ()
     node_info: model.SystemInfo = model.SystemInfo()
+    declared_features: tuple[str, ...] = ()
 
 
 class Node(ApiObject, frozen=True, kw_only=True):
@@ -35,6 +36,7 @@ class Node(ApiObject, frozen=True, kw_only=True):
             conditions=status.conditions,
             addresses=status.addresses,
             system=status.node_info,
+            features=status.declared_features,
         )
         if not node.allocatable:
             context.warn(("status",), "has neither allocatable nor capacity, so how full the node is is unknown")

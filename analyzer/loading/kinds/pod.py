@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from msgspec import field
 
-from analyzer.loading.kinds.common import ApiObject, Context, Pool, WrittenResources, quantities
+from analyzer.loading.kinds.common import ApiObject, Context, Pool, WrittenQuantity, WrittenResources, quantities
 from analyzer.loading.kinds.pod_spec import PodSpec
 from analyzer.model import pod as model
 from analyzer.model.base import ApiValue, Condition, Int, Time
-from analyzer.model.demand import Demand, PodResources, pod_demand
-from analyzer.model.resources import ResourceList
+from analyzer.model.demand import Demand, Grant, Granted, PodResources, pod_demand
+from analyzer.model.resources import ResourceList, add
 
 # True for every pod that runs, and read by nothing: a large cluster is a fifth smaller without them.
 _ROUTINE_CONDITIONS = frozenset(("ContainersReady", "PodReadyToStartContainers", "PodScheduled"))
@@ -35,6 +35,37 @@ class PodIP(ApiValue, frozen=True):
     ip: str = ""
 
 
+class ClaimedAmount(ApiValue, frozen=True):
+    name: str = ""
+    quantity: WrittenQuantity = 0
+    per_pod: WrittenQuantity = 0
+    per_container: WrittenQuantity = 0
+
+
+class NodeResourceClaim(ApiValue, frozen=True):
+    """What a DRA claim takes of the node's cpu and memory. 1.36 has `resources`, later versions the two lists."""
+
+    containers: tuple[str, ...] = ()
+    resources: WrittenResources = {}
+    mapping: tuple[ClaimedAmount, ...] = ()
+    overhead: tuple[ClaimedAmount, ...] = ()
+
+    def to_model(self) -> ResourceList:
+        parts = [self.resources, *({each.name: each.quantity} for each in self.mapping)]
+        for each in self.overhead:
+            parts.append({each.name: each.per_pod})
+            parts += [{each.name: each.per_container}] * len(self.containers)
+        return add(map(quantities, parts))
+
+
+class RequestMapping(ApiValue, frozen=True):
+    resource_name: str = ""
+
+
+class ExtendedResourceClaim(ApiValue, frozen=True):
+    request_mappings: tuple[RequestMapping, ...] = ()
+
+
 class PodStatus(ApiValue, frozen=True):
     phase: str = ""
     reason: str = ""
@@ -48,6 +79,13 @@ class PodStatus(ApiValue, frozen=True):
     nominated_node_name: str = ""
     qos_class: str = ""
     resize: str = ""
+    resources: GrantedResources | None = None
+    allocated_resources: WrittenResources = {}
+    node_allocatable_resource_claim_statuses: tuple[NodeResourceClaim, ...] = ()
+    extended_resource_claim_status: ExtendedResourceClaim | None = None
+
+
+_Reported = tuple[GrantedResources | None, WrittenResources]
 
 
 class _Shape(NamedTuple):
@@ -93,27 +131,47 @@ class Pod(ApiObject, frozen=True, kw_only=True):
 
     def _shape(self, pool: Pool) -> _Shape:
         spec, status = self.spec, self.status
-        granted = [
-            (each.name, each.resources.requests, each.allocated_resources)
+        containers = {
+            each.name: (each.resources, each.allocated_resources)
             for each in status.container_statuses + status.init_container_statuses
-            if each.resources is not None
-        ]
-        infeasible = bool(granted) and any(
-            c.reason == "Infeasible" and c.type == "PodResizePending" for c in status.conditions
+            if each.resources is not None or each.allocated_resources
+        }
+        whole = (status.resources, status.allocated_resources) if spec.resources.requests else None
+        infeasible = bool(containers or whole) and (
+            status.resize == "Infeasible"
+            or any(c.reason == "Infeasible" and c.type == "PodResizePending" for c in status.conditions)
         )
         sizes = PodSpec(spec.containers, spec.init_containers, spec.overhead, spec.resources)
-        return pool.get(_make_shape, sizes, granted, infeasible)
+        claims, devices = status.node_allocatable_resource_claim_statuses, status.extended_resource_claim_status
+        return pool.get(_make_shape, sizes, containers, whole, infeasible, claims, devices)
 
 
 def _make_shape(
-    spec: PodSpec, reported: list[tuple[str, WrittenResources, WrittenResources]], infeasible: bool
+    spec: PodSpec,
+    containers: dict[str, _Reported],
+    whole: _Reported | None,
+    infeasible: bool,
+    claims: tuple[NodeResourceClaim, ...],
+    devices: ExtendedResourceClaim | None,
 ) -> _Shape:
     resources = spec.to_resources()
-    granted: dict[str, tuple[ResourceList, ...]] = {}
-    for name, *lists in reported:
-        # A redactor that hides a request in the status alone hides nothing that the spec does not tell.
-        granted[name] = tuple({r: q for r, q in quantities(each).items() if not q.masked} for each in lists)
-    return _Shape(resources, pod_demand(resources, granted, infeasible), tuple(spec.faults()))
+    granted = Granted(
+        containers={name: _grant(*reported) for name, reported in containers.items()},
+        pod=_grant(*whole) if whole else None,
+        infeasible=infeasible,
+        claimed=add(claim.to_model() for claim in claims),
+        from_devices=tuple(each.resource_name for each in devices.request_mappings) if devices else (),
+    )
+    return _Shape(resources, pod_demand(resources, granted), tuple(spec.faults()))
+
+
+def _grant(actual: GrantedResources | None, allocated: WrittenResources) -> Grant:
+    return Grant(None if actual is None else _unmasked(actual.requests), _unmasked(allocated))
+
+
+def _unmasked(written: WrittenResources) -> ResourceList:
+    """A redactor that hides a request in the status alone hides nothing that the spec does not tell."""
+    return {name: quantity for name, quantity in quantities(written).items() if not quantity.masked}
 
 
 def _statuses(statuses: tuple[ContainerStatus, ...]) -> tuple[model.ContainerStatus, ...]:

@@ -23,12 +23,17 @@ class Port(ApiValue, frozen=True):
     protocol: str = "TCP"
 
 
+class RestartRule(ApiValue, frozen=True):
+    action: str = ""
+
+
 class Container(ApiValue, frozen=True):
     name: str
     image: str = ""
     resources: Resources = Resources()
     restart_policy: str = ""
     ports: tuple[Port, ...] = ()
+    restart_policy_rules: tuple[RestartRule, ...] = ()
 
 
 class ClaimSource(ApiValue, frozen=True):
@@ -53,6 +58,10 @@ class ReadinessGate(ApiValue, frozen=True):
     condition_type: str = ""
 
 
+class SchedulingGroup(ApiValue, frozen=True):
+    pod_group_name: str = ""
+
+
 class PodSpec(ApiValue, frozen=True):
     containers: Annotated[tuple[Container, ...], Meta(min_length=1)]
     init_containers: tuple[Container, ...] = ()
@@ -70,6 +79,9 @@ class PodSpec(ApiValue, frozen=True):
     scheduler_name: str = ""
     priority: Int = 0
     host_network: bool = False
+    host_users: bool = True
+    scheduling_group: SchedulingGroup = SchedulingGroup()
+    workload_ref: Named = Named()
 
     def to_resources(self, as_template: bool = False) -> demand.PodResources:
         """On admission, a pod made from a template gets a limit that has no request as its request."""
@@ -103,7 +115,17 @@ class PodSpec(ApiValue, frozen=True):
             tuple(claim.name for claim in self.resource_claims),
             self.scheduler_name or "default-scheduler",
             self.priority,
+            self.scheduling_group.pod_group_name or self.workload_ref.name,
+            self._features(),
         )
+
+    def _features(self) -> tuple[str, ...]:
+        features = ("UserNamespacesHostNetworkSupport",) if self.host_network and not self.host_users else ()
+        for container in self.containers + self.init_containers:
+            for rule in container.restart_policy_rules:
+                if rule.action == "RestartAllContainers":
+                    return (*features, "RestartAllContainersOnContainerExits")
+        return features
 
     def _host_ports(self) -> Iterator[HostPort]:
         sidecars = [container for container in self.init_containers if container.restart_policy == "Always"]

@@ -34,7 +34,7 @@ class PodTemplate(ApiValue, frozen=True):
 
 def _admitted(spec: PodSpec) -> tuple[PodResources, Demand]:
     resources = spec.to_resources(as_template=True)
-    return resources, pod_demand(resources, {})
+    return resources, pod_demand(resources)
 
 
 class ClaimTemplate(ApiValue, frozen=True):

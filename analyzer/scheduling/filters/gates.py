@@ -2,6 +2,7 @@
 
 from analyzer.model.pod import Pod
 from analyzer.scheduling.cluster import Cluster
+from analyzer.scheduling.devices import is_served_by_dra
 from analyzer.scheduling.refusal import Answers, Doubt, refuse_all
 
 GATED = "Scheduling is blocked due to non-empty scheduling gates"
@@ -17,3 +18,11 @@ def devices(pod: Pod, cluster: Cluster) -> Answers:
     if pod.constraints.device_claims:
         names = ", ".join(pod.constraints.device_claims)
         yield Doubt(f"it claims devices through dynamic resource allocation (DRA: {names}), which is not evaluated")
+    for resource, needed in pod.demand.requested.items():
+        if needed > 0 and is_served_by_dra(cluster.snapshot, resource):
+            yield Doubt(f"it gets {resource} through dynamic resource allocation (DRA), which is not evaluated")
+
+
+def gang(pod: Pod, _: Cluster) -> Answers:
+    if group := pod.constraints.pod_group:
+        yield Doubt(f"it is scheduled together with its group {group}, and gang scheduling is not evaluated")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from analyzer.model.pod import Pod
+from analyzer.model.quantity import ZERO
 from analyzer.model.resources import CPU, PODS, in_bytes
 from analyzer.model.words import amount, exact_amount
 from analyzer.scheduling.cluster import Cluster, NodeInfo
@@ -21,7 +22,11 @@ def resources(pod: Pod, cluster: Cluster) -> Answers:
     def lacking(resource: str, needed: int) -> NodeSet:
         nodes = cluster.lacking(resource, needed)
         for info, held in reserved.items():
-            if held[resource] > 0 and info.free(resource) - held[resource] < needed:
+            if (
+                held[resource] > 0
+                and cluster.knows_room(info, resource)
+                and info.free(resource) - held[resource] < needed
+            ):
                 nodes |= 1 << info.index
         return nodes
 
@@ -53,11 +58,20 @@ def _explain_slots(info: NodeInfo) -> Obstacle:
 def _explain_shortage(resource: str, needed: int, reserved: _Reserved, info: NodeInfo) -> Obstacle:
     held = reserved[info][resource] if info in reserved else 0
     free, name = info.free(resource) - held, info.node.name
-    if not info.allocatable.get(resource):
-        return Obstacle(f"needs {amount(resource, needed)} {resource}, has none", f"add {resource} to {name}", 3)
+    offered, installed = info.allocatable.get(resource, 0), info.node.capacity.get(resource, ZERO)
+    # Of cpu and memory a part is reserved by design; a device is withheld because its plugin calls it unhealthy.
+    if "/" in resource and not installed.masked and 0 < needed - free <= installed.value - offered:
+        detail = f"needs {needed} {resource}, {max(free, 0)} free: {_withheld(info, resource)}"
+        return Obstacle(detail, f"bring the unhealthy {resource} of {name} back", 0.9)
+    withheld = f": {_withheld(info, resource)}" if "/" in resource and installed.value > offered else ""
+    if not offered:
+        return Obstacle(
+            f"needs {amount(resource, needed)} {resource}, has none{withheld}", f"add {resource} to {name}", 3
+        )
     shown = exact_amount if amount(resource, needed) == amount(resource, free) else amount
     detail = f"needs {shown(resource, needed)} {resource}, {shown(resource, max(free, 0))} free"
     detail += f" beside {amount(resource, held)} kept for nominated pods" if held else ""
+    detail += withheld
     # Both figures are rounded to the safe side, so that the change works as it is written.
     step = _MIB if in_bytes(resource) and needed > _MIB else 1
     fitting = free // step * step
@@ -67,3 +81,7 @@ def _explain_shortage(resource: str, needed: int, reserved: _Reserved, info: Nod
         changes.append(f"free {exact_amount(resource, missing)} {resource} on {name}")
     share = min(1, (needed - free) / needed)
     return Obstacle(detail, ", or ".join(changes), share if resource == CPU or in_bytes(resource) else 1)
+
+
+def _withheld(info: NodeInfo, resource: str) -> str:
+    return f"{info.node.name} offers {info.allocatable.get(resource, 0)} of its {info.node.capacity[resource].value}"
