@@ -5,9 +5,10 @@ from collections.abc import Hashable, Mapping, Sequence
 
 from msgspec import structs
 
+from analyzer.analysis.budgets import eviction_refusal
 from analyzer.analysis.lookup import choose
 from analyzer.analysis.obstacles import NearestMiss, Reason, nearest_miss, reasons
-from analyzer.analysis.recorded import differs, recorded_verdict
+from analyzer.analysis.recorded import Tally, differs, recorded_verdict, tallies, unexplained_refusal
 from analyzer.analysis.result import Result, summarize
 from analyzer.analysis.symptoms import symptoms
 from analyzer.model.base import Value
@@ -15,6 +16,7 @@ from analyzer.model.once import once
 from analyzer.model.pod import Pod
 from analyzer.model.scope import make_scope
 from analyzer.model.snapshot import Snapshot
+from analyzer.model.versions import minor_version
 from analyzer.scheduling.cluster import Cluster
 from analyzer.scheduling.verdict import Verdict, judge, shape
 
@@ -94,7 +96,7 @@ def grouped(pods: Sequence[PodExplanation]) -> list[list[PodExplanation]]:
     """By workload and cause. Those that fit nowhere come first, the largest group foremost."""
     groups = defaultdict(list)
     for pod in pods:
-        groups[pod.namespace, pod.workload, pod.message, pod.node and pod.name].append(pod)
+        groups[pod.namespace, pod.workload, pod.schedulable, pod.message, pod.node and pod.name].append(pod)
     return sorted(groups.values(), key=lambda group: (group[0].schedulable is not False, -len(group)))
 
 
@@ -120,7 +122,7 @@ class Explainer:
     def __init__(self, snapshot: Snapshot, most_nodes: int | None) -> None:
         self._snapshot = snapshot
         self._most_nodes = most_nodes
-        self._by_shape: dict[Hashable, PodExplanation] = {}
+        self._by_shape: dict[Hashable, tuple[PodExplanation, list[Tally]]] = {}
 
     def explain(self, pod: Pod) -> PodExplanation:
         owner = self._snapshot.workload_of(pod)
@@ -128,14 +130,22 @@ class Explainer:
         if not pod.waits_for_node:
             causes = symptoms(self._snapshot, pod)
             well = "it has finished" if pod.finished else "it is running and ready"
-            return structs.replace(known, node=pod.node_name or None, causes=causes, message=(causes or [well])[0])
+            refusal = eviction_refusal(self._snapshot, pod)
+            caveats = [f"it would block a drain of {pod.node_name}: {refusal}"] if refusal else []
+            message = (causes or [well])[0]
+            return structs.replace(known, node=pod.node_name or None, causes=causes, message=message, caveats=caveats)
         key = shape(pod)
         if key not in self._by_shape:
             self._by_shape[key] = self._evaluate(pod, known)
-        shared, recorded = self._by_shape[key], recorded_verdict(self._snapshot, pod)
-        caveats = list(shared.caveats)
+        shared, computed = self._by_shape[key]
+        recorded = recorded_verdict(self._snapshot, pod)
+        schedulable, caveats = shared.schedulable, list(shared.caveats)
+        if schedulable and (unexplained := unexplained_refusal(self._snapshot, pod)):
+            schedulable = None
+            caveats.insert(0, unexplained)
         if pod.nominated_node:
-            caveats.append(f"it is nominated for {pod.nominated_node}: preemption is under way")
+            meaning = "preemption is under way" if self._preempts(pod) else "the scheduler expects to place it there"
+            caveats.append(f"it is nominated for {pod.nominated_node}: {meaning}")
         if pod.deleted:
             caveats.append("it is being deleted, so the scheduler skips it")
         return structs.replace(
@@ -143,28 +153,39 @@ class Explainer:
             name=pod.name,
             workload=known.workload,
             recorded=recorded,
-            differs=differs(shared.schedulable, shared.message, recorded),
+            schedulable=schedulable,
+            differs=differs(schedulable, shared.message, computed, recorded),
             caveats=caveats,
         )
 
-    def _evaluate(self, pod: Pod, known: PodExplanation) -> PodExplanation:
+    def _preempts(self, pod: Pod) -> bool:
+        """From 1.35 a pod is also nominated while it waits to be bound, so only its victims tell."""
+        if () < minor_version(self._snapshot) < (1, 35):
+            return True
+        neighbours = self._snapshot.pods_by_node.get(pod.nominated_node, ())
+        marks = (other.condition("DisruptionTarget") for other in neighbours)
+        return any(mark and mark.holds and mark.reason == "PreemptionByScheduler" for mark in marks)
+
+    def _evaluate(self, pod: Pod, known: PodExplanation) -> tuple[PodExplanation, list[Tally]]:
         if not self._snapshot.nodes and not pod.constraints.gates:
             unknown = "no nodes were collected, so where it fits is unknown"
-            return structs.replace(known, message=unknown, caveats=[unknown])
+            return structs.replace(known, message=unknown, caveats=[unknown]), []
         cluster = cluster_of(self._snapshot)
         verdict = judge(pod, cluster)
         is_ours = pod.constraints.scheduler == "default-scheduler" or bool(pod.constraints.gates)
         schedulable = None if not is_ours or (verdict.feasible and verdict.doubts) else bool(verdict.feasible)
         listed = self._most_nodes != 0
-        return structs.replace(
+        doubts = list(dict.fromkeys(verdict.doubts))
+        explanation = structs.replace(
             known,
             schedulable=schedulable,
             feasible=[info.node.name for info in cluster.members(verdict.feasible)] if listed else [],
             message=verdict.message,
             reasons=reasons(verdict, cluster, self._most_nodes) if listed else [],
             nearest_miss=nearest_miss(verdict, cluster),
-            caveats=list(dict.fromkeys(verdict.doubts)) + self._caveats(pod, verdict, cluster, is_ours),
+            caveats=doubts + self._caveats(pod, verdict, cluster, is_ours),
         )
+        return explanation, tallies(verdict)
 
     def _caveats(self, pod: Pod, verdict: Verdict, cluster: Cluster, is_ours: bool) -> list[str]:
         constraints, coverage = pod.constraints, self._snapshot.coverage

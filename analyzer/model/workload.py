@@ -41,6 +41,8 @@ class DisruptionBudget(Object, frozen=True):
     """None where the budget has no status."""
     expected_pods: int = 0
     evicts_unhealthy: bool = False
+    current_healthy: int | None = None
+    desired_healthy: int | None = None
 
     @property
     def rule(self) -> str:

@@ -48,6 +48,8 @@ class Verdict(Value, frozen=True):
     refusals: list[Refusal]
     """Every one, not only each node's first."""
     first_reasons: Counter[str]
+    first_nodes: list[NodeSet]
+    """For each refusal, the nodes that report it."""
     doubts: list[str]
     node_count: int
 
@@ -66,7 +68,7 @@ class Verdict(Value, frozen=True):
 
 def judge(pod: Pod, cluster: Cluster) -> Verdict:
     left = cluster.every
-    refusals, doubts, first_reasons = [], [], Counter[str]()
+    refusals, first_nodes, doubts, first_reasons = [], [], [], Counter[str]()
     for filter_ in FILTERS:
         entering = left
         for answer in filter_(pod, cluster):
@@ -76,8 +78,9 @@ def judge(pod: Pod, cluster: Cluster) -> Verdict:
                 refusals.append(answer)
                 if first := answer.nodes & (entering if answer.reporting is Reporting.JOINT else left):
                     first_reasons[answer.reason] += first.bit_count()
+                first_nodes.append(first)
                 left &= ~answer.nodes
-    return Verdict(left, refusals, first_reasons, doubts, len(cluster.nodes))
+    return Verdict(left, refusals, first_reasons, first_nodes, doubts, len(cluster.nodes))
 
 
 def open_to(pod: Pod, cluster: Cluster) -> NodeSet:

@@ -89,6 +89,7 @@ def _section(group: Sequence[PodExplanation]) -> Section:
         f"{pod.namespace}/{pod.name}" if len(group) == 1 else f"{pod.namespace}/{pod.workload} ({len(group):,} pods)"
     )
     blocks: list[Block] = [Facts([Fact("Node", pod.node)]), Bullets(pod.causes or [pod.message])]
+    blocks += [Note(_sentence(caveat), Tone.WARNING) for caveat in pod.caveats]
     return Section(
         common.anchor(Ref("Pod", pod.namespace, pod.name)), title, blocks if pod.node else list(_waiting(group))
     )

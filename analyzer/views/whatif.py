@@ -37,10 +37,20 @@ def whatif_view(result: WhatIf, detailed: bool) -> Document:
     blocks: list[Block] = [_headline(result, partial), *common.warnings(result.problems, result.caveats)]
     if result.unplaced:
         blocks.append(Section("unplaced", "Pods that do not fit", list(_unplaced(result.unplaced, most))))
+    if result.undecided:
+        shown, rest = common.first(result.undecided, most, "workloads", _JSON)
+        lines = [f"{each.namespace}/{each.workload}: {each.reason}." for each in shown]
+        blocks.append(Section("undecided", "Pods that may be refused", [Bullets(lines), *rest]))
     if obstacles := list(_obstacles(result)):
         blocks.append(Section("drain", "In the way of the drain", [Bullets(obstacles)]))
     if result.placed:
-        blocks.append(Section("placed", "Pods that fit", list(_placed(result.placed, most))))
+        blocks.append(
+            Section(
+                "placed",
+                "Pods that pass the filters" if result.undecided else "Pods that fit",
+                list(_placed(result.placed, most)),
+            )
+        )
     blocks.append(
         Section("load", "Requests before and after", [_totals(result, partial), *_nodes(result.nodes, most, partial)])
     )
@@ -72,7 +82,10 @@ def _headline(result: WhatIf, partial: bool) -> Headline:
         drawbacks.append(f"{counted(len(result.lost), 'pod')} would be lost")
     if blocking:
         drawbacks.append(f"{counted(blocking, 'disruption budget')} would block the drain")
-    text = f"It fits: {counted(count, 'pod')} placed" + (f", but {' and '.join(drawbacks)}." if drawbacks else ".")
+    if result.undecided:
+        drawbacks.insert(0, f"those of {counted(len(result.undecided), 'workload')} may be refused")
+    verdict = "Cannot tell" if result.undecided else "It fits"
+    text = f"{verdict}: {counted(count, 'pod')} placed" + (f", but {' and '.join(drawbacks)}." if drawbacks else ".")
     return Headline(text, Tone.WARNING if drawbacks or partial else Tone.GOOD, facts)
 
 

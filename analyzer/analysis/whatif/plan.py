@@ -109,9 +109,9 @@ class Plan:
         self.pending |= {pod.path: pod for pod in keep_first[:replicas] if pod.waits_for_node}
         if replicas > len(pods):
             template = self._template(ref, pods)
-            pattern = f"{ref.name}-{{}}" if ref.kind == "StatefulSet" else f"{ref.name}-new-{{}}"
+            prefix = f"{ref.name}-" if ref.kind == "StatefulSet" else f"{ref.name}-new-"
             taken = {pod.name for pod in pods}
-            names = (name for name in map(pattern.format, count(ref.kind != "StatefulSet")) if name not in taken)
+            names = (prefix + str(n) for n in count(int(ref.kind != "StatefulSet")) if prefix + str(n) not in taken)
             self.new_pods += [structs.replace(template, name=name) for name in islice(names, replicas - len(pods))]
 
     def include_pending(self) -> None:

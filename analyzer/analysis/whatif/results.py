@@ -26,6 +26,14 @@ class UnplacedPod(MovedPod, frozen=True, kw_only=True):
     nearest_miss: NearestMiss | None
 
 
+class Undecided(Value, frozen=True, kw_only=True):
+    """A workload whose pods pass the filters, and may be refused all the same."""
+
+    namespace: str
+    workload: str
+    reason: str
+
+
 class BudgetConflict(Value, frozen=True, kw_only=True):
     """A disruption budget that allows fewer evictions at once than the drain needs."""
 
@@ -62,7 +70,8 @@ class NodesNeeded(Value, frozen=True, kw_only=True):
 
 class WhatIf(Result, frozen=True, kw_only=True):
     changes: list[str]
-    fits: bool
+    fits: bool | None
+    """None where every pod was placed, but some workload is `undecided`."""
     placed: list[PlacedPod]
     """In the order of placing."""
     unplaced: list[UnplacedPod]
@@ -74,3 +83,6 @@ class WhatIf(Result, frozen=True, kw_only=True):
     after: Load
     nodes: list[NodeChange]
     """Those whose load changes."""
+    undecided: list[Undecided] = []
+    lower_bound: bool = False
+    """Not every pod was collected, so the nodes may be fuller."""

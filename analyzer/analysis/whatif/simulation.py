@@ -1,16 +1,16 @@
 """Apply a plan, place its pods, and compare before and after."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypedDict
 
-from analyzer.analysis.budgets import disruptions_allowed, guarded_pods
+from analyzer.analysis.budgets import guards
 from analyzer.analysis.caveats import total_caveats
 from analyzer.analysis.groups import cluster_resources
 from analyzer.analysis.ledger import Tally, charges_of
 from analyzer.analysis.obstacles import NearestMiss, nearest_miss
 from analyzer.analysis.result import summarize
 from analyzer.analysis.whatif import results
+from analyzer.analysis.whatif.doubts import undecided
 from analyzer.analysis.whatif.plan import MOST_NEW_NODES, Origin, Plan, replacement
 from analyzer.model.errors import KubesnapError
 from analyzer.model.kinds import KINDS
@@ -79,12 +79,15 @@ class _Simulation:
         after = {info.node.name: self._tally(info.node, info.pods) for info in placement.cluster.nodes}
         names = cluster_resources(snapshot)
         changed = [name for name in sorted(before.keys() | after.keys()) if _differ(before.get(name), after.get(name))]
+        doubted = undecided(snapshot, placement)
         return results.WhatIf(
             snapshot=summarize(snapshot),
             problems=list(snapshot.problems),
             caveats=total_caveats(snapshot) + list(dict.fromkeys(self._caveats(placement))),
             changes=self._plan.changes,
-            fits=not placement.unplaced,
+            fits=None if doubted and not placement.unplaced else not placement.unplaced,
+            undecided=doubted,
+            lower_bound=snapshot.coverage["Pod"].partial,
             placed=[
                 results.PlacedPod(**self._named(pod), origin=self._origins[id(pod)], node=info.node.name)
                 for pod, info in placement.placed
@@ -156,25 +159,19 @@ class _Simulation:
             )
 
     def _budgets(self, unplaced: set[str]) -> Iterator[results.BudgetConflict]:
-        budgets = self._snapshot.index(DisruptionBudget).values() if self._homes else ()
-        guards = Counter(pod.path for budget in budgets for pod in guarded_pods(self._snapshot, budget))
-        for budget in budgets:
-            allowed = disruptions_allowed(self._snapshot, budget)
-            leaving = [
-                pod
-                for pod in guarded_pods(self._snapshot, budget)
-                if pod.path in self._homes and pod.phase != "Pending" and (pod.ready or not budget.evicts_unhealthy)
-            ]
-            overlaps = any(guards[pod.path] > 1 for pod in leaving)
-            if allowed is not None and (overlaps or len(leaving) > allowed):
+        for guard in guards(self._snapshot) if self._homes else ():
+            leaving = [pod for path, pod in guard.counted.items() if path in self._homes]
+            overlaps = any(path in self._homes for path in guard.shared)
+            if overlaps or (guard.allowed is not None and len(leaving) > max(0, guard.allowed)):
+                allowed = guard.allowed or 0
                 gone = sum(pod.path in unplaced or not pod.owner for pod in leaving)
                 yield results.BudgetConflict(
-                    namespace=budget.namespace,
-                    name=budget.name,
+                    namespace=guard.budget.namespace,
+                    name=guard.budget.name,
                     disruptions_allowed=allowed,
                     evictions=len(leaving),
                     overlaps=overlaps,
-                    blocks=overlaps or allowed == 0 or gone > allowed,
+                    blocks=overlaps or guard.exhausted or gone > allowed,
                 )
 
     def _caveats(self, placement: Placement) -> Iterator[str]:

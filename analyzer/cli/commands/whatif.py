@@ -53,4 +53,4 @@ def whatif(
     snapshot, chosen = source.load(inputs), () if all_namespaces else namespaces or ()
     result = whatif(snapshot, drain=drain or (), scale=sizes, hpa_max=hpa_max, add_nodes=additions, namespaces=chosen)
     out.emit(result, whatif_view)
-    source.finish(snapshot, failed=not result.fits)
+    source.finish(snapshot, failed=result.fits is False)

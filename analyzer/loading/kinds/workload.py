@@ -141,6 +141,8 @@ class BudgetSpec(ApiValue, frozen=True):
 class BudgetStatus(ApiValue, frozen=True):
     disruptions_allowed: Int | None = None
     expected_pods: Int = 0
+    current_healthy: Int | None = None
+    desired_healthy: Int | None = None
 
 
 class PodDisruptionBudget(ApiObject, frozen=True, kw_only=True):
@@ -159,4 +161,6 @@ class PodDisruptionBudget(ApiObject, frozen=True, kw_only=True):
             disruptions_allowed=self.status.disruptions_allowed,
             expected_pods=self.status.expected_pods,
             evicts_unhealthy=spec.unhealthy_pod_eviction_policy == "AlwaysAllow",
+            current_healthy=self.status.current_healthy,
+            desired_healthy=self.status.desired_healthy,
         )

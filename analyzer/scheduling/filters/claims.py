@@ -8,7 +8,7 @@ from analyzer.model.storage import Claim
 from analyzer.scheduling.cluster import Cluster
 from analyzer.scheduling.refusal import Answers, Doubt, Reporting, refuse_all
 
-_IN_USE = (
+IN_USE = (
     "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another pod"
 )
 
@@ -25,7 +25,7 @@ def claims(pod: Pod, cluster: Cluster) -> Answers:
             yield refuse_all(cluster, reason, f"there is no claim {name}", f"create the claim {name}")
         elif "ReadWriteOncePod" in claim.access_modes and (user := cluster.claim_users.get((pod.namespace, name))):
             detail, change = f"the claim {name} is held by {user.path}", f"wait for {user.path} to release {name}"
-            yield refuse_all(cluster, _IN_USE, detail, change, Reporting.FIRST)
+            yield refuse_all(cluster, IN_USE, detail, change, Reporting.FIRST)
 
 
 def claims_of(pod: Pod, cluster: Cluster) -> Iterator[Claim]:

@@ -1,0 +1,39 @@
+"""What could keep a pod from the node that was found for it."""
+
+from collections.abc import Iterator, Mapping
+
+from analyzer.analysis.pending import waiting_pods
+from analyzer.analysis.recorded import unexplained_refusal
+from analyzer.analysis.whatif.results import Undecided
+from analyzer.model.base import Ref
+from analyzer.model.pod import Pod
+from analyzer.model.snapshot import Snapshot
+from analyzer.scheduling.filters.gates import devices, gang
+from analyzer.scheduling.placement import Placement
+from analyzer.scheduling.refusal import Doubt
+
+
+def undecided(snapshot: Snapshot, placement: Placement) -> list[Undecided]:
+    """The workloads whose pods were placed, though `why pod` could not tell that they fit."""
+    refused = _refused_workloads(snapshot)
+    replicas = {(snapshot.workload_of(pod), id(pod.constraints), id(pod.demand)): pod for pod, _ in placement.placed}
+    reasons: dict[Ref, str] = {}
+    for (workload, *_), pod in replicas.items():
+        if reason := refused.get(workload) or next(_unevaluated(pod, placement), None):
+            reasons.setdefault(workload, reason)
+    return [Undecided(namespace=ref.namespace, workload=ref.argument, reason=why) for ref, why in reasons.items()]
+
+
+def _refused_workloads(snapshot: Snapshot) -> Mapping[Ref, str]:
+    """What keeps one replica waiting would keep the next."""
+    found = {}
+    for pod in snapshot.pods_by_node.get("", ()):
+        reason = unexplained_refusal(snapshot, pod)
+        if reason and waiting_pods(snapshot)[pod.path].schedulable is None:
+            found[snapshot.workload_of(pod)] = reason
+    return found
+
+
+def _unevaluated(pod: Pod, placement: Placement) -> Iterator[str]:
+    for filter_ in (devices, gang):
+        yield from (answer.text for answer in filter_(pod, placement.cluster) if isinstance(answer, Doubt))
