@@ -29,6 +29,8 @@ class NodeAccount(Value, frozen=True, kw_only=True):
     """The largest requested share of cpu, memory and pod slots."""
     lower_bound: bool
     """Not every pod was collected, so the node may be fuller."""
+    serverless: bool = False
+    """A provider makes room for each pod, so the node is neither full nor overcommitted."""
 
     # `status` is kubectl's STATUS column, a list of fixed words.
     @property
@@ -49,7 +51,7 @@ def node_accounts(snapshot: Snapshot) -> Sequence[NodeAccount]:
         tally = node_tallies(snapshot)[node.name]
         class_, _ = classes[node.name]
         resources = {name: tally.figures(name) for name in in_reading_order(tally.resource_names)}
-        shares = [resources[name].requests_percent for name in BASIC]
+        shares = [resources[name].requests_percent for name in BASIC if not node.is_serverless]
         accounts.append(
             NodeAccount(
                 name=node.name,
@@ -60,9 +62,10 @@ def node_accounts(snapshot: Snapshot) -> Sequence[NodeAccount]:
                 class_=class_,
                 pods=tally.pods,
                 resources=resources,
-                overcommitted=tally.overcommitted,
+                overcommitted=[] if node.is_serverless else tally.overcommitted,
                 fullness_percent=max((share for share in shares if share is not None), default=None),
                 lower_bound=snapshot.coverage["Pod"].partial,
+                serverless=node.is_serverless,
             )
         )
     return sorted(accounts, key=lambda account: -(account.fullness_percent or 0))

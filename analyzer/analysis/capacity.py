@@ -10,6 +10,7 @@ from analyzer.analysis.group_keys import GroupKey, parse_key
 from analyzer.analysis.groups import Group, Grouper, cluster_resources
 from analyzer.analysis.ledger import charges_by_node
 from analyzer.analysis.result import Result, summarize
+from analyzer.analysis.serverless import serverless_caveats
 from analyzer.model.errors import KubesnapError
 from analyzer.model.scope import Scope, make_scope
 from analyzer.model.selector import parse_selector
@@ -62,7 +63,7 @@ def capacity(
     return Capacity(
         snapshot=summarize(snapshot),
         problems=list(snapshot.problems),
-        caveats=total_caveats(snapshot) + _scope_caveats(scope, keys),
+        caveats=total_caveats(snapshot) + serverless_caveats(snapshot) + _scope_caveats(scope, keys),
         by=[key.name for key in keys],
         groups=total.groups,
         omitted=total.omitted,

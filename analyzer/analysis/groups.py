@@ -10,7 +10,7 @@ from analyzer.model.base import Value
 from analyzer.model.errors import KubesnapError
 from analyzer.model.node import Node
 from analyzer.model.once import once
-from analyzer.model.resources import CPU, MEMORY, PODS, in_reading_order
+from analyzer.model.resources import CPU, MEMORY, PODS, in_reading_order, is_volume_limit
 from analyzer.model.scope import Scope
 from analyzer.model.snapshot import Snapshot
 
@@ -44,7 +44,7 @@ def cluster_resources(snapshot: Snapshot) -> list[str]:
     for name, charges in charges_by_node(snapshot).items():
         if name not in node_tallies(snapshot):
             names.update(resource for charge in charges for resource in charge.requested)
-    return in_reading_order(names | {PODS})
+    return in_reading_order(name for name in names | {PODS} if not is_volume_limit(name))
 
 
 class Grouper:

@@ -20,6 +20,8 @@ class LargestPod(Value, frozen=True, kw_only=True):
     node: str
     cpu: int
     memory: int
+    at_most: bool = False
+    """Not every pod was collected, so there may be less."""
 
 
 class Stranded(Value, frozen=True, kw_only=True):
@@ -28,6 +30,7 @@ class Stranded(Value, frozen=True, kw_only=True):
     resource: str
     amount: int
     nodes: list[str]
+    at_most: bool = False
 
 
 class InitDriven(Value, frozen=True, kw_only=True):
@@ -47,7 +50,7 @@ def _free_room(snapshot: Snapshot, nodes: Iterable[Node]) -> Iterable[tuple[Node
         tally = node_tallies(snapshot)[node.name]
         pairs = {name: (tally.room(name), tally.requested(name)) for name in (CPU, MEMORY, PODS)}
         known = {name: (room, used) for name, (room, used) in pairs.items() if room is not None and used is not None}
-        if node.takes_pods and len(known) == len(pairs):
+        if node.takes_pods and not node.is_serverless and len(known) == len(pairs):
             yield (
                 node,
                 {n: max(0, room - used) for n, (room, used) in known.items()},
@@ -57,18 +60,21 @@ def _free_room(snapshot: Snapshot, nodes: Iterable[Node]) -> Iterable[tuple[Node
 
 def largest_pods(snapshot: Snapshot, nodes: Sequence[Node]) -> list[LargestPod]:
     """On nodes that take any pod. Where all of the nodes are tainted, the pod is taken to tolerate that."""
+    nodes = [node for node in nodes if not node.is_serverless]
+    at_most = snapshot.coverage["Pod"].partial
     open_ = [node for node in nodes if not any(taint.effect != "PreferNoSchedule" for taint in node.taints)]
     rooms = [(node, free) for node, free, _ in _free_room(snapshot, open_ or nodes) if free[PODS]]
     largest = []
     for resource, other in ((CPU, MEMORY), (MEMORY, CPU)) if rooms else ():
         sizes = [(free[other] > 0, free[resource], free[other]) for _, free in rooms]
         node, free = rooms[sizes.index(max(sizes))]
-        largest.append(LargestPod(most=resource, node=node.name, cpu=free[CPU], memory=free[MEMORY]))
+        largest.append(LargestPod(most=resource, node=node.name, cpu=free[CPU], memory=free[MEMORY], at_most=at_most))
     return largest
 
 
 def stranded(snapshot: Snapshot, nodes: Sequence[Node]) -> list[Stranded]:
     rooms = list(_free_room(snapshot, nodes))
+    at_most = snapshot.coverage["Pod"].partial
     found = []
     for resource, other in ((CPU, MEMORY), (MEMORY, CPU)):
         stuck = {
@@ -77,7 +83,7 @@ def stranded(snapshot: Snapshot, nodes: Sequence[Node]) -> list[Stranded]:
             if free[resource] > _GONE * room[resource] and (not free[PODS] or free[other] <= _GONE * room[other])
         }
         if stuck:
-            found.append(Stranded(resource=resource, amount=sum(stuck.values()), nodes=list(stuck)))
+            found.append(Stranded(resource=resource, amount=sum(stuck.values()), nodes=list(stuck), at_most=at_most))
     return found
 
 

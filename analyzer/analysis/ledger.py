@@ -16,6 +16,7 @@ from analyzer.model.resources import (
     add,
     amounts,
     in_reading_order,
+    is_volume_limit,
     percent,
     unit,
 )
@@ -98,6 +99,9 @@ class Tally:
         self.usage: dict[str, int] = {}
         self.usage_is_partial = False
         self.allocatable: dict[str, int] | None = None
+        self._has_ordinary_node = False
+        self._nominal: dict[str, int] = {}
+        """The part of `allocatable` that serverless nodes list, and their pods do not request."""
         self._idle: dict[str, int] = {}
         self._masked: set[tuple[str, str]] = set()
         self._add_charges(charges)
@@ -124,6 +128,8 @@ class Tally:
             _add_to(total.limits, part.limits)
             _add_to(total.usage, part.usage)
             _add_to(total._idle, part._idle)
+            _add_to(total._nominal, part._nominal)
+            total._has_ordinary_node |= part._has_ordinary_node
             if part.allocatable is not None:
                 total.allocatable = _add_to(total.allocatable or {}, part.allocatable)
         return total
@@ -132,11 +138,15 @@ class Tally:
         if node.allocatable:
             self.allocatable = amounts(node.allocatable)
             self._note_masked("allocatable", node.allocatable)
+            self._has_ordinary_node = not node.is_serverless
+            if not self._has_ordinary_node:
+                self._nominal = {name: room - self.requests.get(name, 0) for name, room in self.allocatable.items()}
         return self
 
     def set_against(self, nodes: "Tally", is_full_load: bool) -> "Tally":
         """Take over the room of some nodes. What is free there is known only if these are all of their pods."""
         self.allocatable, self._knows_free = nodes.allocatable, is_full_load
+        self._nominal, self._has_ordinary_node = nodes._nominal, nodes._has_ordinary_node
         self._masked |= {(side, name) for side, name in nodes._masked if side == "allocatable"}
         return self
 
@@ -182,7 +192,8 @@ class Tally:
     def room(self, resource: str) -> int | None:
         if self.allocatable is None or ("allocatable", resource) in self._masked:
             return None
-        return self.allocatable.get(resource, 0)
+        nominal = self._nominal.get(resource, 0) if self._has_ordinary_node else 0
+        return self.allocatable.get(resource, 0) - nominal
 
     def requested(self, resource: str) -> int | None:
         return (
@@ -196,13 +207,15 @@ class Tally:
         requests = self.requested(resource)
         limits = self.limits.get(resource, 0) if self._pods_known and ("limits", resource) not in self._masked else None
         usage = self.usage.get(resource)
+        is_serverless = bool(self._nominal) and not self._has_ordinary_node
+        knows_free = self._knows_free and not is_serverless and not is_volume_limit(resource)
         return ResourceFigures(
             allocatable=allocatable,
             requests=requests,
             limits=limits,
             requests_percent=percent(requests, base),
             limits_percent=percent(limits, base),
-            free=None if allocatable is None or requests is None or not self._knows_free else allocatable - requests,
+            free=None if allocatable is None or requests is None or not knows_free else allocatable - requests,
             usage=usage,
             usage_percent=percent(usage, base),
             idle=None if requests is None else self._idle.get(resource),

@@ -28,6 +28,14 @@ _POOL_LABELS = (
 )
 _POOL_WORDS = ("pool", "nodepool", "node-pool")
 _ROLE_PREFIX = "node-role.kubernetes.io/"
+_FARGATE_LABEL = "eks.amazonaws.com/compute-type"
+_VIRTUAL_LABELS = (
+    ("type", "virtual-kubelet"),
+    ("kubernetes.io/role", "virtual-kubelet"),
+    ("virtualization", "virtualnode2"),
+    ("liqo.io/type", "virtual-node"),
+    ("node.kubernetes.io/instance-type", "eklet"),
+)
 
 
 class NodeCondition(Condition, frozen=True):
@@ -78,6 +86,20 @@ class Node(Object, frozen=True):
     @property
     def is_control_plane(self) -> bool:
         return not {"master", "control-plane"}.isdisjoint(self.roles)
+
+    @property
+    def is_fargate(self) -> bool:
+        """Made for one pod, and removed with it."""
+        return self.labels.get(_FARGATE_LABEL) == "fargate"
+
+    @property
+    def is_serverless(self) -> bool:
+        """A provider makes room for each pod, so what the node calls allocatable is no room to fill or to lose."""
+        if self.is_fargate or _ROLE_PREFIX + "virtual-node" in self.labels or "-vk-" in self.system.kubelet_version:
+            return True
+        if any(self.labels.get(key) == value for key, value in _VIRTUAL_LABELS):
+            return True
+        return any(taint.key.startswith("virtual-kubelet.io/") for taint in self.taints)
 
     @property
     def takes_pods(self) -> bool:

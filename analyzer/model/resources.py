@@ -43,6 +43,11 @@ def is_hugepages(resource: str) -> bool:
     return resource.startswith("hugepages-")
 
 
+def is_volume_limit(resource: str) -> bool:
+    """How many volumes a node can attach. Nodes list it as allocatable, but no pod requests it."""
+    return resource.startswith("attachable-volumes-")
+
+
 def in_bytes(resource: str) -> bool:
     return resource in (MEMORY, STORAGE, "storage") or is_hugepages(resource)
 

@@ -58,6 +58,7 @@ def _place(batches: Sequence[Sequence[Pod]], cluster: Cluster, strategy: type[_C
         )
         return -constraints.priority, not confined, -max(pod.demand.requested.get(r, 0) / largest[r] for r in largest)
 
+    ordinary = cluster.cached("ordinary", lambda: cluster.where(lambda node: not node.is_serverless))
     waiting = [pod for batch in batches for pod in sorted(batch, key=hardest_first)]
     placed: list[tuple[Pod, NodeInfo]] = []
     unplaced: list[Pod] = []
@@ -65,7 +66,8 @@ def _place(batches: Sequence[Sequence[Pod]], cluster: Cluster, strategy: type[_C
         before, retry = len(placed), list[Pod]()
         for pod in waiting:
             if feasible := feasible_nodes(pod, cluster):
-                placed.append((pod, chooser.assign(pod, feasible)))
+                # A virtual node always looks empty, but only an ordinary one shows that there is room.
+                placed.append((pod, chooser.assign(pod, feasible & ordinary or feasible)))
             else:
                 # Only these two rules can come to pass because other pods were placed.
                 can_change = pod.constraints.pod_affinity or pod.constraints.spread

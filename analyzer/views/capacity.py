@@ -177,11 +177,15 @@ def headroom(largest: Sequence[LargestPod], stranded: Sequence[Stranded]) -> Ite
         sizes = dict.fromkeys(
             f"{amount_of(CPU, p.cpu)} with {amount_of(MEMORY, p.memory)} (on {p.node})" for p in largest
         )
-        yield f"The largest pod that still fits: {', or '.join(sizes)}."
+        start = (
+            "The largest pod that may still fit: at most" if largest[0].at_most else "The largest pod that still fits:"
+        )
+        yield f"{start} {', or '.join(sizes)}."
     for each in stranded:
         other = MEMORY if each.resource == CPU else CPU
         where = f"{counted(len(each.nodes), 'node')} whose {other} or pod slots are gone ({listing(each.nodes, 3)})"
-        yield f"Stranded: {amount_of(each.resource, each.amount)} is free on {where}."
+        bound = "at most " if each.at_most else ""
+        yield f"Stranded: {bound}{amount_of(each.resource, each.amount)} is free on {where}."
 
 
 def _init_lines(found: Sequence[InitDriven]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from shlex import quote
 
 from analyzer.analysis.accounting import NodeAccount
 from analyzer.analysis.pod_status import pod_status
-from analyzer.analysis.utilization import NodeClass
+from analyzer.analysis.serverless import serverless_caveats
 from analyzer.document import (
     Amount,
     Badge,
@@ -51,7 +51,7 @@ def nodes_section(snapshot: Snapshot, accounts: Sequence[NodeAccount], flagged: 
     names = {account.name for account in kept}
     has_usage = any(account.resources[CPU].usage is not None for account in accounts)
     measured = has_usage and detailed  # a terminal has no room for two more columns
-    columns = [Column("Node"), Column("Status"), Column("Class"), Column("Pods", NUMBER), *common.load_columns(_BASIC)]
+    columns = [Column("Node"), Column("Status"), Column("Pods", NUMBER), *common.load_columns(_BASIC)]
     columns += _USAGE_COLUMNS * measured + [Column("Overcommitted", TEXT), Column("Also requested", TEXT)]
     rows = [
         Row(
@@ -63,22 +63,13 @@ def nodes_section(snapshot: Snapshot, accounts: Sequence[NodeAccount], flagged: 
         if account.name in names
     ]
     blocks: list[Block] = [_map(accounts), Table(columns, rows), *rest]
-    if any(account.lower_bound and account.class_ is NodeClass.UNDER for account in kept):
-        blocks.append(
-            Note("Not every pod was collected, so a node marked underutilized? may only seem so.", Tone.WARNING)
-        )
+    blocks += [Note(caveat, Tone.INFO) for caveat in serverless_caveats(snapshot)]
     if any(account.overcommitted for account in accounts):
         blocks.append(common.OVERCOMMIT)
     if has_usage and not detailed:
         used = [Row([a.name, *(common.usage(r, a.resources[r]) for r in _BASIC)]) for a in accounts if a.name in names]
         blocks.append(Table([Column("Node"), *_USAGE_COLUMNS], used))
     return Section("nodes", "Nodes", blocks)
-
-
-def class_cell(class_: NodeClass | None, lower_bound: bool) -> Cell:
-    if class_ is None:
-        return None
-    return f"{class_}?" if lower_bound and class_ is NodeClass.UNDER else class_.value
 
 
 def _cells(account: NodeAccount, measured: bool) -> list[Cell]:
@@ -90,8 +81,7 @@ def _cells(account: NodeAccount, measured: bool) -> list[Cell]:
         tone = Tone.GOOD
     return [
         account.name,
-        Badge(status, tone),
-        class_cell(account.class_, account.lower_bound),
+        Badge(f"{status},serverless" if account.serverless else status, tone),
         common.pod_count(account.pods, account.lower_bound),
         *common.load_cells(_BASIC, account.resources, account.lower_bound),
         *(common.usage(name, account.resources[name]) for name in _BASIC if measured),

@@ -71,7 +71,8 @@ def _closed_room(report: Report) -> Iterator[str]:
     free = {name: sum(max(0, node.resources[name].free or 0) for node in closed) for name in (CPU, MEMORY)}
     if any(free.values()):
         amounts = " and ".join(amount_of(name, size) for name, size in free.items())
-        yield f"Of what is free, {amounts} is on {counted(len(closed), 'node')} not ready or cordoned."
+        bound = "at most " if report.lower_bound else ""
+        yield f"Of what is free, {bound}{amounts} is on {counted(len(closed), 'node')} not ready or cordoned."
 
 
 def _groups(report: Report) -> Iterator[Section]:

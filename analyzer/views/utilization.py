@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from analyzer.analysis.utilization import NodeUtilization, Utilization
+from analyzer.analysis.utilization import NodeClass, NodeUtilization, Utilization
 from analyzer.document import Amount, Cell, Column, Document, Fact, Facts, Row, Table
 from analyzer.model.base import Ref
 from analyzer.model.quantity import parse_quantity
@@ -11,13 +11,12 @@ from analyzer.model.resources import amounts, in_reading_order
 from analyzer.model.words import number
 from analyzer.views import common
 from analyzer.views.common import NUMBER, TEXT
-from analyzer.views.nodes import class_cell
 
 
 def utilization_view(result: Utilization, detailed: bool) -> Document:
     policy = result.policy
     resources = in_reading_order({name for node in result.nodes for name in node.usage or ()})
-    classes = Counter(node.class_ or "unknown" for node in result.nodes)
+    classes = Counter(_class(node) or "unknown" for node in result.nodes)
     facts = [
         Fact("Plugin", policy.plugin, "bounds around the mean" if policy.use_deviation_thresholds else ""),
         Fact("Underutilized", f"all at or below {_percentages(result.low_percent)}"),
@@ -32,7 +31,7 @@ def utilization_view(result: Utilization, detailed: bool) -> Document:
         Row(
             [
                 node.name,
-                class_cell(node.class_, node.lower_bound),
+                _class(node),
                 *(_usage(node, name) for name in resources),
                 node.reason,
             ],
@@ -41,6 +40,12 @@ def utilization_view(result: Utilization, detailed: bool) -> Document:
         for node in result.nodes
     ]
     return common.document("Utilization", result, [Facts(facts), Table([*columns, Column("Why", TEXT)], rows)])
+
+
+def _class(node: NodeUtilization) -> str | None:
+    if node.class_ is None:
+        return None
+    return f"{node.class_}?" if node.lower_bound and node.class_ is not NodeClass.SKIPPED else node.class_.value
 
 
 def _percentages(bounds: Mapping[str, float]) -> str:

@@ -138,7 +138,7 @@ def test_the_capture_time_is_the_newest_thing_that_has_happened():
 @pytest.mark.parametrize("format_", ["text", "markdown", "html"])
 def test_partial_pods_give_lower_bounds(format_):
     out = kubesnap("report", dump(node(), node("n2"), pod()), "-o", format_).out
-    assert all(words in out for words in ("lower bound", "\u2265100m", "underutilized?"))
+    assert all(words in out for words in ("lower bound", "\u2265100m", "may still fit: at most"))
 
 
 def test_without_pods_totals_are_unknown():

@@ -18,6 +18,10 @@ def undecided(snapshot: Snapshot, placement: Placement) -> list[Undecided]:
     refused = _refused_workloads(snapshot)
     replicas = {(snapshot.workload_of(pod), id(pod.constraints), id(pod.demand)): pod for pod, _ in placement.placed}
     reasons: dict[Ref, str] = {}
+    for pod, info in placement.placed:
+        if info.node.is_serverless:
+            text = f"it is placed on {info.node.name}, which is serverless or virtual, so its real room is unknown"
+            reasons.setdefault(snapshot.workload_of(pod), text)
     for (workload, *_), pod in replicas.items():
         if reason := refused.get(workload) or next(_unevaluated(pod, placement), None):
             reasons.setdefault(workload, reason)

@@ -10,6 +10,7 @@ from msgspec import structs
 from analyzer.analysis.hpa.decision import targets
 from analyzer.analysis.hpa.target import newest
 from analyzer.analysis.lookup import not_found
+from analyzer.analysis.serverless import gets_own_node
 from analyzer.model.base import Ref
 from analyzer.model.errors import KubesnapError, NotFoundError, did_you_mean
 from analyzer.model.hpa import Hpa
@@ -106,8 +107,10 @@ class Plan:
             self.changes.append(f"scale {ref} from {len(pods)} to {replicas}")
         keep_first = sorted(pods, key=_ordinal if ref.kind == "StatefulSet" else _worth_keeping)
         self.removed |= {pod.path for pod in keep_first[replicas:]}
-        self.pending |= {pod.path: pod for pod in keep_first[:replicas] if pod.waits_for_node}
-        if replicas > len(pods):
+        self.pending |= {pod.path: pod for pod in keep_first[:replicas] if self._needs_room(pod)}
+        if replicas > len(pods) and any(gets_own_node(self._snapshot, pod) for pod in pods):
+            self.caveats.append(f"New pods of {ref} are not placed: Fargate starts a node for each.")
+        elif replicas > len(pods):
             template = self._template(ref, pods)
             prefix = f"{ref.name}-" if ref.kind == "StatefulSet" else f"{ref.name}-new-"
             taken = {pod.name for pod in pods}
@@ -115,10 +118,17 @@ class Plan:
             self.new_pods += [structs.replace(template, name=name) for name in islice(names, replicas - len(pods))]
 
     def include_pending(self) -> None:
-        waiting = (pod for pod in self._snapshot.pods_by_node.get("", ()) if not self._goes_with_its_node(pod))
+        waiting = (
+            pod
+            for pod in self._snapshot.pods_by_node.get("", ())
+            if self._needs_room(pod) and not self._goes_with_its_node(pod)
+        )
         self.pending |= {
             pod.path: pod for pod in waiting if not (pod.constraints.gates or pod.deleted or pod.path in self.removed)
         }
+
+    def _needs_room(self, pod: Pod) -> bool:
+        return pod.waits_for_node and not gets_own_node(self._snapshot, pod)
 
     def _goes_with_its_node(self, pod: Pod) -> bool:
         """A DaemonSet pod that still waits names its node in its affinity."""

@@ -9,6 +9,7 @@ from analyzer.analysis.groups import cluster_resources
 from analyzer.analysis.ledger import Tally, charges_of
 from analyzer.analysis.obstacles import NearestMiss, nearest_miss
 from analyzer.analysis.result import summarize
+from analyzer.analysis.serverless import gets_own_node, serverless_caveats
 from analyzer.analysis.whatif import results
 from analyzer.analysis.whatif.doubts import undecided
 from analyzer.analysis.whatif.plan import MOST_NEW_NODES, Origin, Plan, replacement
@@ -68,7 +69,7 @@ class _Simulation:
         self._staying = plan.staying()
         self._evicted = list(plan.evicted())
         self._homes = {pod.path: pod.node_name for pod in self._evicted}
-        displaced = [replacement(pod) for pod in self._evicted if pod.owner]
+        displaced = [replacement(pod) for pod in self._evicted if pod.owner and not gets_own_node(snapshot, pod)]
         self._batches = (displaced, list(plan.pending.values()), plan.new_pods)
         origins = zip((Origin.DISPLACED, Origin.PENDING, Origin.NEW), self._batches, strict=True)
         self._origins = {id(pod): origin for origin, batch in origins for pod in batch}
@@ -176,6 +177,9 @@ class _Simulation:
 
     def _caveats(self, placement: Placement) -> Iterator[str]:
         yield from self._plan.caveats
+        yield from serverless_caveats(self._snapshot)
+        if own := sum(bool(pod.owner) and gets_own_node(self._snapshot, pod) for pod in self._evicted):
+            yield f"Not placed, since Fargate starts a node for each: {counted(own, 'evicted pod')}."
         pods = {id(pod.constraints): pod for batch in self._batches for pod in batch}.values()
         doubted = (
             pod for pod in pods if pod.constraints.claims or pod.constraints.device_claims or not pod.demand.plain

@@ -15,6 +15,7 @@ from analyzer.model.once import once
 from analyzer.model.resources import CPU, MEMORY, PODS
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import amount, amount_of, listing
+from analyzer.scheduling.devices import is_served_by_dra
 
 _NEEDS = ("Node", "Pod")
 
@@ -42,12 +43,13 @@ class _Shortage(Value, frozen=True):
 def _shares(snapshot: Snapshot) -> Sequence[_Share]:
     shares = []
     for info in cluster_of(snapshot).nodes:
-        if info.node.ready is not False:
+        if info.node.ready is not False and not info.node.is_serverless:
             movable = dict(info.used)
             for pod in info.pods:
                 if pod.deleted or pod.tied_to_node:
                     for name, size in {**pod.demand.requested, PODS: 1}.items():
                         movable[name] -= size
+            movable = {name: size for name, size in movable.items() if not is_served_by_dra(snapshot, name)}
             free = {} if info.node.unschedulable else {name: max(0, info.free(name)) for name in info.allocatable}
             taints = frozenset(taint for taint in info.node.taints if taint.effect != "PreferNoSchedule")
             shares.append(_Share(info.node, taints, movable, free))
@@ -77,14 +79,15 @@ def _losses(snapshot: Snapshot, key: Callable[[Node], str | None]) -> dict[str, 
     return {name: losses[name] for name in sorted(losses, key=lambda name: losses[name].covered)}
 
 
-def _worst_loss(losses: Mapping[str, _Shortage], noun: str, drain: Callable[[str], str]) -> Hits:
+def _worst_loss(snapshot: Snapshot, losses: Mapping[str, _Shortage], noun: str, drain: Callable[[str], str]) -> Hits:
     if losses:
         name, *others = losses
         worst = losses[name]
         resource, need, room = worst.resource, worst.needed, worst.room
-        message = f"without {noun} {name}, {amount_of(resource, need)} must move"
+        at_least, at_most = ("at least ", "at most ") if snapshot.coverage["Pod"].partial else ("", "")
+        message = f"without {noun} {name}, {at_least}{amount_of(resource, need)} must move"
         message += (
-            f", and the other nodes have room for {amount(resource, room)}"
+            f", and the other nodes have room for {at_most}{amount(resource, room)}"
             if room
             else ", and no other node has room or is open"
         )
@@ -110,12 +113,15 @@ def cluster_cannot_lose_node(snapshot: Snapshot, _: Thresholds) -> Hits:
     """If one node failed, the others would not have room for its pods.
 
     The requests that would have to move are set against the free room of the nodes that have no other taints.
-    Selectors and affinity can only make it worse. A cluster of one node is not evaluated.
+    Selectors and affinity can only make it worse. A cluster of one node is not evaluated. Serverless and
+    virtual nodes are left out.
     """
-    if (unknown := _unknown_room(snapshot)) or len(snapshot.nodes) < 2:
-        yield Unknown(unknown or "the snapshot has only one node")
+    ordinary = sum(not node.is_serverless for node in snapshot.nodes)
+    if (unknown := _unknown_room(snapshot)) or ordinary < 2:
+        only = "only one node" if len(snapshot.nodes) < 2 else "fewer than two nodes that are not serverless"
+        yield Unknown(unknown or f"the snapshot has {only}")
     else:
-        yield from _worst_loss(_losses(snapshot, lambda node: node.name), "node", str)
+        yield from _worst_loss(snapshot, _losses(snapshot, lambda node: node.name), "node", str)
 
 
 @rule(
@@ -130,7 +136,7 @@ def cluster_cannot_lose_zone(snapshot: Snapshot, _: Thresholds) -> Hits:
 
     It reasons as `cluster-cannot-lose-node` does. A cluster in one zone is not evaluated.
     """
-    zones = {node.zone: node for node in snapshot.nodes if node.zone}
+    zones = {node.zone: node for node in snapshot.nodes if node.zone and not node.is_serverless}
 
     def selector(zone: str) -> str:
         return f"{next(label for label in ZONE_LABELS if zones[zone].labels.get(label))}={zone}"
@@ -138,7 +144,7 @@ def cluster_cannot_lose_zone(snapshot: Snapshot, _: Thresholds) -> Hits:
     if (unknown := _unknown_room(snapshot)) or len(zones) < 2:
         yield Unknown(unknown or "the nodes are not in several zones")
     else:
-        yield from _worst_loss(_losses(snapshot, lambda node: node.zone), "zone", selector)
+        yield from _worst_loss(snapshot, _losses(snapshot, lambda node: node.zone), "zone", selector)
 
 
 @rule(
@@ -163,6 +169,7 @@ def cluster_imbalanced(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
         for info in cluster_of(snapshot).nodes
         if info.node.takes_pods
         and not info.node.taints
+        and not info.node.is_serverless
         and not info.node.is_control_plane
         and all(info.allocatable.get(r, 0) > 0 for r in (CPU, MEMORY))
     )

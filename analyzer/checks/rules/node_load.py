@@ -16,7 +16,10 @@ def _above(
     snapshot: Snapshot, resources: Iterable[str], side: str, is_over: Callable[[int, int], bool], wording: str
 ) -> Hits:
     """The nodes where `side` of some resource is too large a part of what is allocatable."""
+    bound = "at least " if side != "usage" and snapshot.coverage["Pod"].partial else ""
     for node in snapshot.nodes:
+        if node.is_serverless:
+            continue  # it is sized to its pod, or its size is made up
         parts, evidence = [], {}
         for resource in resources:
             figures: ResourceFigures = node_tallies(snapshot)[node.name].figures(resource)
@@ -28,7 +31,7 @@ def _above(
             elif room > 0 and is_over(used, room):
                 share = evidence[f"{resource}_percent"] = percent(used, room) or 0
                 sizes = f"{amount(resource, used)} of {amount(resource, room)}"
-                parts.append(wording.format(resource=resource, share=f"{number(share, 1)}%", sizes=sizes))
+                parts.append(wording.format(resource=resource, share=f"{bound}{number(share, 1)}%", sizes=sizes))
         if parts:
             yield Hit(node, "; ".join(parts), evidence)
 
