@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from analyzer.model.base import Value
+from analyzer.model.base import Condition, Value
 from analyzer.model.hpa import Hpa, Metric
 from analyzer.model.quantity import NANO, Quantity
 from analyzer.model.resources import CPU
@@ -52,7 +52,16 @@ def level(metric: Metric | None, kind: TargetType | None) -> Quantity | None:
     if kind == "Utilization":
         return None if metric.utilization is None else Quantity(metric.utilization * NANO)
     quantity = metric.value if kind == "Value" else metric.average_value
-    return None if quantity is None or quantity.masked else quantity
+    return None if quantity is None or quantity.masked or is_division_by_zero(metric) else quantity
+
+
+def is_division_by_zero(reading: Metric | None) -> bool:
+    """At zero replicas the controller still divides by them, and records an end of the range of integers."""
+    return reading is not None and reading.average_value is not None and abs(reading.average_value.milli) >= 2**63 - 1
+
+
+def recorded_words(condition: Condition) -> str:
+    return ": ".join(filter(None, (condition.reason, condition.message))) or f"{condition.type} is {condition.status}"
 
 
 def level_text(metric: Metric, kind: TargetType | None, quantity: Quantity) -> str:

@@ -5,10 +5,13 @@ from datetime import datetime
 
 from analyzer.model.base import ApiValue, Condition, Int, Object, Ref, Value, find_condition
 from analyzer.model.quantity import Quantity
+from analyzer.model.workload import WORKLOAD_KINDS
 
-WELL = {"AbleToScale": "True", "ScalingActive": "True", "ScalingLimited": "False"}
+WELL = {"AbleToScale": "True", "ScalingActive": "True", "ScalingLimited": "False", "ScaledToZero": "False"}
 """The status of each condition when nothing is wrong."""
 METRIC_TYPES = ("Resource", "ContainerResource", "Pods", "Object", "External")
+_METRIC_FAILURES = ("FailedGet", "FailedCompute", "InvalidMetric")
+_KINDS = {kind.lower(): kind for kind in (*WORKLOAD_KINDS, "Rollout", "DeploymentConfig")}
 
 
 class MetricId(Value, frozen=True):
@@ -78,10 +81,39 @@ class Hpa(Object, frozen=True):
     readings: tuple[Metric, ...] = ()
     conditions: tuple[Condition, ...] = ()
     last_scaled: datetime | None = None
+    target_group: str = ""
 
     @property
     def target(self) -> Ref:
-        return Ref(self.target_kind, self.namespace, self.target_name)
+        """The controller also accepts a kind in lower case."""
+        return Ref(_KINDS.get(self.target_kind, self.target_kind), self.namespace, self.target_name)
+
+    @property
+    def custom_group(self) -> str:
+        """The target's API group if it is a custom resource, whose kind may be named like a built-in one."""
+        return self.target_group if "." in self.target_group else ""
+
+    @property
+    def halt(self) -> Condition | None:
+        """The condition that says why it does not scale, unless that is a metric or a target at zero."""
+        able, active = self.condition("AbleToScale"), self.condition("ScalingActive")
+        # Up to 1.11 a pause after each step was recorded as a backoff.
+        if able and able.status == "False" and not able.reason.startswith("Backoff"):
+            return able
+        if active and active.status == "False" and not self.is_disabled and not self.metric_failure:
+            return active
+        return None
+
+    @property
+    def metric_failure(self) -> Condition | None:
+        active = self.condition("ScalingActive")
+        return active if active and not active.holds and active.reason.startswith(_METRIC_FAILURES) else None
+
+    @property
+    def is_disabled(self) -> bool:
+        """The controller found its target at zero, and leaves it there."""
+        active = self.condition("ScalingActive")
+        return active is not None and active.reason == "ScalingDisabled"
 
     @property
     def reference(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from analyzer.analysis.autoscalers import MetricStatus
+from analyzer.analysis.autoscalers import MetricStatus, RecordedCondition
 from analyzer.analysis.hpa.decision import VALID, HpaDecision, HpaExplanations
 from analyzer.analysis.hpa.limits import TOO_MANY
 from analyzer.document import (
@@ -82,13 +82,25 @@ def _readings(metrics: Sequence[MetricStatus]) -> Readings:
 def _tone(hpa: HpaDecision) -> Tone:
     if any(c.status == "False" and c.reason.startswith(("Failed", "Invalid", "Ambiguous")) for c in hpa.conditions):
         return Tone.ERROR
+    if _is_off(hpa):
+        return Tone.PLAIN
     held = hpa.limited_reason == TOO_MANY or any(c.reason == TOO_MANY and c.status == "True" for c in hpa.conditions)
-    return Tone.WARNING if held or hpa.active_reason not in (VALID, "ScalingDisabled") else Tone.PLAIN
+    is_pinned = hpa.min_replicas == hpa.max_replicas
+    return Tone.WARNING if (held and not is_pinned) or hpa.active_reason != VALID else Tone.PLAIN
 
 
 def _state(hpa: HpaDecision) -> Badge:
-    odd = [f"{c.type}={c.status} ({c.reason})" for c in hpa.conditions if c.status != WELL.get(c.type)]
+    odd = [f"{c.type}={c.status} ({c.reason})" for c in hpa.conditions if _is_odd(c, hpa)]
     return Badge("; ".join((hpa.summary, *odd)), _tone(hpa))
+
+
+def _is_odd(condition: RecordedCondition, hpa: HpaDecision) -> bool:
+    is_left_over = condition.type == "ScalingLimited" and _is_off(hpa)
+    return condition.type != "ScaledToZero" and not is_left_over and condition.status != WELL.get(condition.type)
+
+
+def _is_off(hpa: HpaDecision) -> bool:
+    return hpa.active_reason == "ScalingDisabled"
 
 
 def _explanation(hpa: HpaDecision) -> Iterator[Block]:

@@ -146,6 +146,16 @@ SIDES = [
         [hpa(), pod(app="web", spec={"containers": [container(cpu=None)]})],
         [hpa(), pod(app="web", memory=None)],
     ),
+    (
+        "hpa-not-scaling",
+        [hpa(conditions=[condition("ScalingActive", "False", reason="InvalidSelector")])],
+        [hpa(conditions=[condition("ScalingActive", "False", reason="FailedGetResourceMetric")])],
+    ),
+    (
+        "hpa-selects-other-pods",
+        [hpa(), deployment(), *WEB, pod(app="canary", metadata={"labels": {"app": "web"}})],
+        [hpa(), deployment(), *WEB, pod(app="canary")],
+    ),
     ("hpa-duplicate-target", [hpa(), hpa("second")], [hpa(), hpa("second", "other")]),
     ("hpa-max-does-not-fit", [node(), hpa(bounds=(1, 5)), *WEB], [node(), hpa(bounds=(1, 4)), *WEB]),
     ("cluster-cannot-lose-node", two_nodes("2", "2001m"), two_nodes("2", "2")),

@@ -4,10 +4,17 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import structs
 
-from analyzer.analysis.autoscalers import MetricStatus, RecordedCondition, recorded_conditions, recorded_metrics
+from analyzer.analysis.autoscalers import (
+    MetricStatus,
+    RecordedCondition,
+    is_division_by_zero,
+    recorded_conditions,
+    recorded_metrics,
+    recorded_words,
+)
 from analyzer.analysis.hpa import limits
-from analyzer.analysis.hpa.proposal import Calculator, Proposal
-from analyzer.analysis.hpa.target import Target, find_target
+from analyzer.analysis.hpa.proposal import DIVIDED_BY_ZERO, Calculator, Proposal
+from analyzer.analysis.hpa.target import Target, find_target, other_pods
 from analyzer.analysis.lookup import choose
 from analyzer.analysis.result import Result, summarize
 from analyzer.model.base import Value
@@ -15,10 +22,12 @@ from analyzer.model.hpa import Hpa, Metric, MetricId
 from analyzer.model.once import once
 from analyzer.model.scope import make_scope
 from analyzer.model.snapshot import Snapshot
-from analyzer.model.words import counted, duration
+from analyzer.model.versions import minor_version
+from analyzer.model.words import counted, duration, listing
 
 _DEFAULT_METRIC = Metric(MetricId("Resource", "cpu"), "Utilization", utilization=80)
 VALID = "ValidMetricFound"
+_UPDATE_FAILED = "FailedUpdateScale"
 
 
 class HpaDecision(Value, frozen=True, kw_only=True):
@@ -93,20 +102,48 @@ def _decide(snapshot: Snapshot, hpa: Hpa, target: Target) -> HpaDecision:
     current = target.replicas
     if target.exists is False:
         return _ended(recorded, "its target is missing", f"{recorded.target} does not exist, so nothing is decided.")
+    halt = hpa.halt
+    if halt and halt.reason != _UPDATE_FAILED:
+        step = f"The controller stops before it reads a metric: {recorded_words(halt).removesuffix('.')}."
+        ended = _ended(recorded, f"off: {halt.reason or halt.type}", step)
+        return structs.replace(ended, active_reason=halt.reason if halt.type == "ScalingActive" else None)
     if current is None:
         step = f"Neither its status nor the snapshot tells how many replicas {recorded.target} has."
         return _ended(recorded, "unknown: it has no status", step)
-    if current == 0 and hpa.minimum != 0:
-        step = f"{recorded.target} is scaled to zero, which switches the autoscaler off."
-        return structs.replace(_ended(recorded, "off: scaled to zero", step), active_reason="ScalingDisabled")
+    if current == 0 and not _acts_at_zero(snapshot, hpa):
+        how = "scaled to zero by hand" if hpa.minimum == 0 else "scaled to zero"
+        step = f"{recorded.target} is {how}, which switches the autoscaler off."
+        return structs.replace(_ended(recorded, f"off: {how}", step), active_reason="ScalingDisabled")
     if not hpa.minimum <= current <= hpa.max_replicas:
         bound = hpa.max_replicas if current > hpa.max_replicas else hpa.minimum
         step = f"{counted(current, 'replica')} is outside the bounds, so it goes to {bound} before any metric is read."
         return structs.replace(_ended(recorded, f"outside its bounds: goes to {bound}", step), computed_replicas=bound)
     calculator = Calculator(snapshot, hpa, target, current)
     proposals = [calculator.propose(metric) for metric in hpa.metrics or (_DEFAULT_METRIC,)]
-    steps = [_starting_point(recorded, target, current), *map(_step, proposals)]
-    return _from_proposals(structs.replace(recorded, proposals=proposals, steps=steps), hpa, current)
+    steps = [_starting_point(recorded, target, current)]
+    if others := other_pods(snapshot, target):
+        steps.append(f"Its selector also selects pods that are not its own: {listing(pod.name for pod in others)}.")
+    steps += map(_step, proposals)
+    decision = structs.replace(recorded, proposals=proposals, steps=steps)
+    if not hpa.metric_failure and any(map(is_division_by_zero, hpa.readings)):
+        step = "The controller had the total, which its status does not show, so its decision cannot be redone."
+        summary = "no reading yet: just up from zero" if current else "at zero, with no reading"
+        return structs.replace(_ended(decision, summary, step), active_reason=VALID)
+    decision = _from_proposals(decision, hpa, current)
+    if halt:
+        step = f"It cannot change the replicas: {recorded_words(halt).removesuffix('.')}."
+        return _ended(decision, f"cannot scale: {halt.reason}", step)
+    return decision
+
+
+def _acts_at_zero(snapshot: Snapshot, hpa: Hpa) -> bool:
+    """From 1.37 it leaves zero only if it went there itself, whatever its minimum."""
+    if hpa.is_disabled and hpa.minimum == 0:
+        return False
+    own_doing = hpa.condition("ScaledToZero")
+    if own_doing:
+        return own_doing.holds and any(metric.id.type in ("Object", "External") for metric in hpa.metrics)
+    return hpa.minimum == 0 and minor_version(snapshot) < (1, 37)
 
 
 def _from_proposals(decision: HpaDecision, hpa: Hpa, current: int) -> HpaDecision:
@@ -170,6 +207,8 @@ def _starting_point(decision: HpaDecision, target: Target, current: int) -> str:
 def _step(proposal: Proposal) -> str:
     metric = proposal.metric
     if proposal.replicas is None:
+        if proposal.explanation == DIVIDED_BY_ZERO:
+            return f"The metric {metric.label} has no reading: {DIVIDED_BY_ZERO}."
         return f"The metric {metric.label} fails: {proposal.explanation.removesuffix('.')}."
     reading = f"{metric.current_text} against a target of {metric.target_text} (from {proposal.source})"
     return f"The metric {metric.label} is {reading}: {proposal.explanation}."

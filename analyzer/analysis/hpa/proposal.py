@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from analyzer.analysis.autoscalers import MetricStatus, level, metric_status, target_type
+from analyzer.analysis.autoscalers import MetricStatus, is_division_by_zero, level, metric_status, target_type
 from analyzer.analysis.hpa import samples
 from analyzer.analysis.hpa.samples import MetricError, PodWeights, Samples
 from analyzer.analysis.hpa.target import Target
@@ -13,6 +13,7 @@ from analyzer.model.quantity import NANO, Quantity
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import counted, number
 
+DIVIDED_BY_ZERO = "at zero replicas the recorded average is a division by zero"
 _DEFAULT_TOLERANCE = 0.1
 _ADAPTERS = {"Pods": "custom", "Object": "custom", "External": "external"}
 
@@ -104,6 +105,8 @@ class Calculator:
         )
 
     def _likely_cause(self, metric: Metric, of_requests: bool) -> str:
+        if is_division_by_zero(self._hpa.reading(metric)):
+            return DIVIDED_BY_ZERO
         template = self._target.template
         pods = self._target.pods or ([template] if template else [])
         container = metric.id.container

@@ -85,7 +85,8 @@ class Plan:
         maxima: dict[Ref, int] = {}
         for hpa in (hpa for hpa in self._snapshot.hpas if not namespaces or hpa.namespace in namespaces):
             target = targets(self._snapshot)[hpa.path]
-            if target.exists is False or not (target.template or self._live_pods(hpa.target)):
+            is_namesake = hpa.custom_group and self._snapshot.workload(hpa.target)
+            if target.exists is False or is_namesake or not (target.template or self._live_pods(hpa.target)):
                 self.caveats.append(f"{hpa.ref} is left out: neither its target nor a pod of it is in the snapshot.")
             else:
                 maxima[hpa.target] = max(maxima.get(hpa.target, 0), hpa.max_replicas, len(self._live_pods(hpa.target)))

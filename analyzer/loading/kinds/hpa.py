@@ -19,6 +19,7 @@ _DEFAULT_UTILIZATION = 80
 class Reference(ApiValue, frozen=True):
     kind: str
     name: str
+    api_version: str = ""
 
 
 class Target(ApiValue, frozen=True):
@@ -155,6 +156,7 @@ class HorizontalPodAutoscaler(ApiObject, frozen=True, kw_only=True):
             **context.object_fields(self.metadata),
             target_kind=spec.scale_target_ref.kind,
             target_name=spec.scale_target_ref.name,
+            target_group=spec.scale_target_ref.api_version.rpartition("/")[0],
             max_replicas=spec.max_replicas,
             min_replicas=spec.min_replicas,
             metrics=self._metrics(context),
