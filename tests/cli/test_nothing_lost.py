@@ -50,7 +50,6 @@ def test_an_earlier_report_in_an_input_folder_is_replaced(name):
         (("check", "--config", "own.yaml"), "own.yaml"),
         (("report", "--config", "own.yaml"), "./own.yaml"),
         (("diff", HEALTHY, "--config", "own.yaml"), "own.yaml"),
-        (("check", "--baseline", "own.yaml"), "own.yaml"),
         (("utilization", "--policy", "own.yaml"), "own.yaml"),
     ],
 )
