@@ -107,11 +107,19 @@ def _render(format_: str, result: _R, view: Callable[[_R, bool], Document], term
     if format_ == "html":
         from analyzer.render.html import render_html
 
-        return render_html(view(result, True))
+        return render_html(_document(result, view, detailed=True))
     if format_ == "markdown":
         from analyzer.render.markdown import render_markdown
 
-        return render_markdown(view(result, False))
+        return render_markdown(_document(result, view))
     from analyzer.render.text import render_text
 
-    return render_text(view(result, False), terminal)
+    return render_text(_document(result, view), terminal)
+
+
+def _document(result: _R, view: Callable[[_R, bool], Document], detailed: bool = False) -> Document:
+    from analyzer.analysis.result import Result
+    from analyzer.views.commands import with_snapshot_named
+
+    document = view(result, detailed)
+    return with_snapshot_named(document, result.snapshot.inputs) if isinstance(result, Result) else document

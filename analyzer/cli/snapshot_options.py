@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -108,7 +108,11 @@ class SnapshotOptions:
         from analyzer.loading.decoding.stored import store_on
 
         index = self._index_of(inputs)
-        return index.snapshot(store_on(index.blocks))
+        snapshot = index.snapshot(store_on(index.blocks))
+        if any(os.path.abspath(each.label) != each.path for each in inputs):  # noqa: PTH100
+            # It was chosen in another folder, so the name that was typed then leads nowhere from here.
+            return replace(snapshot, inputs=tuple(each.path for each in inputs))
+        return snapshot
 
     def _index_of(self, inputs: Sequence[Input]) -> "Index":
         from analyzer.cli import default_snapshot

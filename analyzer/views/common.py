@@ -51,11 +51,12 @@ def provenance(summary: SnapshotSummary) -> str:
     return ", ".join(filter(None, (listing(summary.inputs, 2), version, captured)))
 
 
-def first(items: Sequence[_T], most: int, noun: str, command: str) -> tuple[Sequence[_T], list[Note]]:
+def first(items: Sequence[_T], most: int, noun: str, command: str = "") -> tuple[Sequence[_T], list[Note]]:
     """The first few, and a note that says what was left out."""
     if len(items) <= most:
         return items, []
-    return items[:most], [Note(f"Shown are {most:,} of {len(items):,} {noun}.", Tone.PLAIN, command)]
+    rest = "" if command else " With -o json, all are."
+    return items[:most], [Note(f"Shown are {most:,} of {len(items):,} {noun}.{rest}", Tone.PLAIN, command)]
 
 
 def resource_title(resource: str) -> str:

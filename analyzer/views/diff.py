@@ -30,7 +30,6 @@ from analyzer.views import common, findings
 from analyzer.views.common import NUMBER
 
 _MOST, _MOST_DETAILED = 40, 500
-_JSON = "kubesnap diff -o json"
 _TONES = {"added": Tone.GOOD, "removed": Tone.WARNING, "changed": Tone.INFO}
 _SHOWN = (PODS, CPU, MEMORY)
 
@@ -39,7 +38,7 @@ def diff_view(result: Diff, detailed: bool) -> Document:
     most = _MOST_DETAILED if detailed else _MOST
     blocks: list[Block] = [_headline(result), *common.warnings(result.problems, result.caveats)]
     if result.changes:
-        shown, rest = common.first(result.changes, most, "changes, the largest", _JSON)
+        shown, rest = common.first(result.changes, most, "changes, the largest")
         blocks.append(Section("changes", "Changes", [Entries([_entry(change) for change in shown]), *rest]))
     if result.allocation:
         blocks.append(Section("allocation", "Allocation", list(_allocation(result.allocation, most))))
@@ -81,7 +80,7 @@ def _signed(resource: str, value: int | None) -> Cell:
 def _allocation(changes: Sequence[AllocationChange], most: int) -> Iterator[Block]:
     rows, notes = [], []
     for level in ("cluster", "pool", "node", "namespace"):
-        shown, rest = common.first([each for each in changes if each.level == level], most // 4, f"{level}s", _JSON)
+        shown, rest = common.first([each for each in changes if each.level == level], most // 4, f"{level}s")
         notes += rest
         for each in shown:
             cells = [_signed(PODS, each.resources[PODS].requests_change)]
@@ -96,7 +95,7 @@ def _allocation(changes: Sequence[AllocationChange], most: int) -> Iterator[Bloc
 
 
 def _attribution(shifts: Sequence[RequestShift], most: int) -> Iterator[Block]:
-    shown, rest = common.first(shifts, most, "workloads", _JSON)
+    shown, rest = common.first(shifts, most, "workloads")
     rows = [
         Row(
             [

@@ -29,7 +29,6 @@ from analyzer.views.common import NUMBER, TEXT
 from analyzer.views.pending import miss_lines
 
 _MOST, _MOST_DETAILED = 40, 500
-_JSON = "kubesnap whatif -o json"
 
 
 def whatif_view(result: WhatIf, detailed: bool) -> Document:
@@ -38,7 +37,7 @@ def whatif_view(result: WhatIf, detailed: bool) -> Document:
     if result.unplaced:
         blocks.append(Section("unplaced", "Pods that do not fit", list(_unplaced(result.unplaced, most))))
     if result.undecided:
-        shown, rest = common.first(result.undecided, most, "workloads", _JSON)
+        shown, rest = common.first(result.undecided, most, "workloads")
         lines = [f"{each.namespace}/{each.workload}: {each.reason}." for each in shown]
         blocks.append(Section("undecided", "Pods that may be refused", [Bullets(lines), *rest]))
     if obstacles := list(_obstacles(result)):
@@ -93,7 +92,7 @@ def _unplaced(pods: Sequence[UnplacedPod], most: int) -> Iterator[Block]:
     groups = defaultdict(list)
     for pod in pods:
         groups[pod.namespace, pod.workload, pod.origin, pod.message].append(pod)
-    shown, rest = common.first(sorted(groups.values(), key=len, reverse=True), most, "groups", _JSON)
+    shown, rest = common.first(sorted(groups.values(), key=len, reverse=True), most, "groups")
     yield Entries(
         [
             Entry(
@@ -123,7 +122,7 @@ def _placed(pods: Sequence[PlacedPod], most: int) -> Iterator[Block]:
     groups: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for pod in pods:
         groups[f"{pod.namespace}/{pod.workload}", pod.origin.value][pod.node] += 1
-    shown, rest = common.first(sorted(groups, key=lambda key: (-groups[key].total(), key)), most, "workloads", _JSON)
+    shown, rest = common.first(sorted(groups, key=lambda key: (-groups[key].total(), key)), most, "workloads")
     rows = [
         Row([*key, groups[key].total(), listing(f"{n} ({c})" if c > 1 else n for n, c in sorted(groups[key].items()))])
         for key in shown
@@ -158,7 +157,7 @@ def _nodes(changes: Sequence[NodeChange], most: int, partial: bool) -> Iterator[
     def fullness(change: NodeChange) -> float:
         return max(each.requests_percent or 0 for each in change.after.resources.values()) if change.after else 0
 
-    shown, rest = common.first(sorted(changes, key=fullness, reverse=True), most, "changed nodes, the fullest", _JSON)
+    shown, rest = common.first(sorted(changes, key=fullness, reverse=True), most, "changed nodes, the fullest")
     titles = [f"{common.resource_title(name)} {when}" for name in (CPU, MEMORY) for when in ("before", "after")]
     rows = [
         Row(

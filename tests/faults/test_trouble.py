@@ -7,7 +7,7 @@ import pytest
 
 import analyzer
 from analyzer.analysis.masking import masked
-from tests.support import container, kubesnap, node, pod, replicas, snapshot
+from tests.support import INCIDENT, container, kubesnap, node, pod, replicas, snapshot
 
 DATA = Path(__file__).parent / "data"
 
@@ -78,3 +78,19 @@ def test_a_rule_on_many_workloads_is_one_entry_and_its_command_runs():
     assert "5 workloads" in out
     command = kubesnap("check", "my dump.yaml", "-o", "json").json["findings"][-1]["command"]
     assert kubesnap(*shlex.split(command)[1:]).code == 0
+
+
+def test_every_command_in_a_report_runs_as_pasted():
+    commands = [
+        line.strip()[2:]
+        for line in kubesnap("report", INCIDENT, COLUMNS="400").out.splitlines()
+        if line.strip().startswith("$ kubesnap")
+    ]
+    assert len(commands) > 8
+    for command in commands:
+        assert kubesnap(*shlex.split(command)[1:]).code in (0, 1), command
+
+
+def test_a_baseline_can_be_brought_up_to_date_in_place():
+    kubesnap("check", INCIDENT, "--output-file", "known.json")
+    assert kubesnap("check", INCIDENT, "--baseline", "known.json", "--output-file", "known.json").code == 0
