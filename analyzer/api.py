@@ -2,22 +2,24 @@
 
 from analyzer.analysis.capacity import Capacity, capacity
 from analyzer.analysis.hpa.decision import HpaExplanations, why_hpa
-from analyzer.analysis.pending import PodExplanations, why_pod
+from analyzer.analysis.pending import PodExplanations
 from analyzer.analysis.timeline import Timeline, timeline
 from analyzer.analysis.utilization import Policy, Utilization, utilization
 from analyzer.analysis.validation import Validation, validate
 from analyzer.analysis.whatif.results import WhatIf
 from analyzer.analysis.whatif.simulation import whatif
 from analyzer.checks.finding import CheckResult, Finding
-from analyzer.checks.gate import check
 from analyzer.config.policy import load_policy
 from analyzer.config.settings import load_baseline, load_config
 from analyzer.loading.loader import load
 from analyzer.model.errors import KubesnapError, NotFoundError, Problem, Severity
+from analyzer.model.incident import Incident
 from analyzer.model.snapshot import Snapshot
 from analyzer.render.json import to_json
+from analyzer.reporting.check import check
 from analyzer.reporting.comparison import Diff, diff
 from analyzer.reporting.report import Report, report
+from analyzer.reporting.why import ObjectExplanations, why, why_pod
 
 __all__ = [
     "Capacity",
@@ -25,8 +27,10 @@ __all__ = [
     "Diff",
     "Finding",
     "HpaExplanations",
+    "Incident",
     "KubesnapError",
     "NotFoundError",
+    "ObjectExplanations",
     "PodExplanations",
     "Policy",
     "Problem",
@@ -50,6 +54,7 @@ __all__ = [
     "utilization",
     "validate",
     "whatif",
+    "why",
     "why_hpa",
     "why_pod",
 ]

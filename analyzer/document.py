@@ -129,8 +129,10 @@ class Entry(Value, frozen=True, kw_only=True):
     lines: Sequence[str]
     items: Sequence[tuple[Link, str]] = ()
     """A list of objects, each with what is said of it."""
+    items_label: str = ""
     members: Sequence[Link] = ()
     more_members: int = 0
+    footnote: str = ""
     advice: str = ""
     command: str = ""
     anchor: str = ""

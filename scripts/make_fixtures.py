@@ -113,6 +113,10 @@ def pod_spec(app):
     return spec | ({"nodeSelector": {"eks.amazonaws.com/nodegroup": app.pool}} if app.pool else {})
 
 
+def template_spec(app, labels):
+    return {"selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}, "spec": pod_spec(app)}}
+
+
 class Cluster:
     def __init__(self, now):
         self.now = now
@@ -213,12 +217,52 @@ class Cluster:
         renewal = {"holderIdentity": name, "renewTime": stamp(heard).replace("Z", ".000000Z")}
         self.items.append(item("coordination.k8s.io/v1", "Lease", "kube-node-lease", name, BUILT, spec=renewal))
 
-    def add_workload(self, app, replicas):
-        selector, template = {"matchLabels": {"app": app.name}}, {"metadata": {"labels": {"app": app.name}}}
-        spec = {"selector": selector, "template": template | {"spec": pod_spec(app)}}
-        sized = {} if app.kind == "DaemonSet" else {"replicas": replicas}
-        status = sized or {"currentNumberScheduled": len(NODES)}
-        self.items.append(item("apps/v1", app.kind, app.namespace, app.name, BUILT, spec=spec | sized, status=status))
+    def add_workload(self, app, replicas, earlier=None):
+        """`earlier` is the app as it was before a rollout, with the time of that."""
+        pods = [pod for (name, *_), pod in self.pods.items() if name == app.name]
+        live = [pod for pod in pods if "deletionTimestamp" not in pod["metadata"]]
+        ready = sum(
+            each["type"] == "Ready" and each["status"] == "True" for pod in live for each in pod["status"]["conditions"]
+        )
+        sized, status = {"replicas": replicas}, {"observedGeneration": 1, "replicas": replicas, "readyReplicas": ready}
+        if app.kind == "DaemonSet":
+            sized, status = (
+                {},
+                {"desiredNumberScheduled": len(NODES), "currentNumberScheduled": len(NODES), "numberReady": ready},
+            )
+        spec = template_spec(app, {"app": app.name}) | sized
+        self.items.append(item("apps/v1", app.kind, app.namespace, app.name, BUILT, spec=spec, status=status))
+        if app.kind == "Deployment":
+            if earlier:
+                self._add_replica_set(earlier[0], 1, BEFORE - app.age, {"replicas": 0})
+            created = (
+                earlier[1]
+                if earlier
+                else min(datetime.fromisoformat(pod["metadata"]["creationTimestamp"]) for pod in pods)
+            )
+            self._add_replica_set(app, 2 if earlier else 1, created, status)
+        if app.kind != "DaemonSet":
+            self._add_service(app)
+
+    def _add_replica_set(self, app, number, created, status):
+        revision = token(app.name + app.version, 9)
+        labels = {"app": app.name, "pod-template-hash": revision}
+        spec = template_spec(app, labels) | {"replicas": status["replicas"]}
+        name, owner = f"{app.name}-{revision}", ("Deployment", app.name)
+        made = item("apps/v1", "ReplicaSet", app.namespace, name, created, labels, owner, spec=spec, status=status)
+        made["metadata"]["annotations"] = {"deployment.kubernetes.io/revision": str(number)}
+        self.items.append(made)
+
+    def _add_service(self, app):
+        position = [each.name for each in APPS].index(app.name)
+        ports = [{"name": "http", "port": 80, "protocol": "TCP", "targetPort": "http"}]
+        spec = {
+            "clusterIP": f"172.20.0.{10 + position}",
+            "ports": ports,
+            "selector": {"app": app.name},
+            "type": "ClusterIP",
+        }
+        self.items.append(item("v1", "Service", app.namespace, app.name, BUILT, spec=spec))
 
     def add_hpa(self, name, bounds, replicas, utilization, request, scaled):
         wanted = {"name": "cpu", "target": {"type": "Utilization", "averageUtilization": 60}}
@@ -327,7 +371,8 @@ def incident():
     for name in NODES:
         cluster.add_node(name, at("14:11:55") if name == LOST else None)
     for app in apps.values():
-        cluster.add_workload(app, 9 if app.name == "checkout" else len(app.nodes.split()))
+        earlier = next(((each, at("14:02:04")) for each in APPS if each.name == app.name and each != app), None)
+        cluster.add_workload(app, 9 if app.name == "checkout" else len(app.nodes.split()), earlier)
     cluster.add_hpa("storefront", (3, 8), 3, 52, 250, BEFORE - timedelta(hours=15))
     return cluster.dump(LOST)
 

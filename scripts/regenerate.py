@@ -12,7 +12,7 @@ import analyzer
 from analyzer.checks.config import Config
 from analyzer.loading.kinds.registry import API_TYPES
 from analyzer.render.markdown import render_markdown
-from analyzer.views.explain import rule_reference
+from analyzer.views.explain import cause_reference, rule_reference
 from scripts import make_fixtures
 from scripts.inprocess import kubesnap
 
@@ -25,6 +25,7 @@ RESULTS = {
     "utilization": analyzer.Utilization,
     "why-pod": analyzer.PodExplanations,
     "why-hpa": analyzer.HpaExplanations,
+    "why": analyzer.ObjectExplanations,
     "whatif": analyzer.WhatIf,
     "diff": analyzer.Diff,
     "timeline": analyzer.Timeline,
@@ -58,6 +59,7 @@ def generated():
     for name, type_ in RESULTS.items():
         yield f"analyzer/render/schemas/{name}.json", _schema(type_, is_result=True)
     yield "docs/rules.md", render_markdown(rule_reference())
+    yield "docs/causes.md", render_markdown(cause_reference())
     for name, make in (("healthy", make_fixtures.healthy), ("incident", make_fixtures.incident)):
         yield f"fixtures/{name}.yaml", make()
         for format_, extension in (("text", "txt"), ("markdown", "md"), ("html", "html"), ("json", "json")):

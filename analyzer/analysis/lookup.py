@@ -1,12 +1,12 @@
 """Find the objects that a user named."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from analyzer.model.base import Object
 from analyzer.model.coverage import Extent
 from analyzer.model.errors import NotFoundError, did_you_mean
-from analyzer.model.kinds import KINDS, Kind, find_kind
+from analyzer.model.kinds import KINDS, Kind
 from analyzer.model.scope import Scope
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import listing
@@ -16,16 +16,20 @@ _MOST_COMPARED = 2000
 
 
 def choose(snapshot: Snapshot, type_: type[_O], names: Sequence[str], scope: Scope) -> list[_O]:
+    return cast("list[_O]", choose_of_kind(snapshot, KINDS[type_.KIND], names, scope))
+
+
+def choose_of_kind(snapshot: Snapshot, kind: Kind, names: Sequence[str], scope: Scope) -> list[Object]:
     """With no names, all that are in scope. A name is `NAME`, `KIND/NAME`, `NAMESPACE/NAME` or else a prefix."""
-    candidates = [obj for obj in snapshot.index(type_).values() if scope.has(obj)]
-    chosen: dict[str, _O] = {}
+    candidates = [obj for obj in snapshot.of_kind(kind).values() if scope.has(obj) or (names and not kind.namespaced)]
+    chosen: dict[str, Object] = {}
     for written in [names] if isinstance(names, str) else names:
         first, slash, rest = written.partition("/")
-        name = rest if slash and find_kind(first) is KINDS[type_.KIND] else written
+        name = rest if slash and kind.is_called(first) else written
         found = [obj for obj in candidates if name in (obj.name, obj.path)]
         found = found or [obj for obj in candidates if obj.name.startswith(name)]
         if not found:
-            raise NotFoundError(not_found(snapshot, type_.KIND, name))
+            raise NotFoundError(not_found(snapshot, kind, name))
         chosen |= {obj.path: obj for obj in found}
     return list(chosen.values()) if names else candidates
 

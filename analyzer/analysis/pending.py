@@ -12,6 +12,7 @@ from analyzer.analysis.recorded import Tally, differs, recorded_verdict, tallies
 from analyzer.analysis.result import Result, summarize
 from analyzer.analysis.symptoms import symptoms
 from analyzer.model.base import Value
+from analyzer.model.incident import Incident
 from analyzer.model.once import once
 from analyzer.model.pod import Pod
 from analyzer.model.scope import make_scope
@@ -42,6 +43,8 @@ class PodExplanation(Value, frozen=True, kw_only=True):
     causes: list[str] = []
     """For a pod that has a node: why it is not running or not ready."""
     caveats: list[str] = []
+    incident: Incident | None = None
+    """For a pod that was asked for by name: the incident that it is part of."""
 
 
 class PodExplanations(Result, frozen=True, kw_only=True):

@@ -7,6 +7,7 @@ from typing import Literal
 from analyzer.analysis.result import Result
 from analyzer.model.base import Ref, Value
 from analyzer.model.errors import Severity
+from analyzer.model.incident import Incident
 
 FailOn = Literal["error", "warning", "info", "never"]
 INPUT_KIND = "Input"
@@ -30,6 +31,8 @@ class Finding(Value, frozen=True, kw_only=True):
     fingerprint: str
     """The same in a later snapshot, even if the pods have been replaced."""
     in_baseline: bool = False
+    incident: int | None = None
+    """Its place in the list of incidents. None for a risk."""
 
     @property
     def ref(self) -> Ref:
@@ -57,6 +60,8 @@ class RuleOutcome(Value, frozen=True, kw_only=True):
 
 
 class Findings(Result, frozen=True, kw_only=True):
+    incidents: list[Incident] = []
+    """The most harmful first."""
     findings: list[Finding]
     """The worst first."""
     ignored: list[IgnoredFinding]

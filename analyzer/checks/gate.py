@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from analyzer.analysis.caveats import total_caveats
+from analyzer.analysis.health.workloads import owner_advice
 from analyzer.analysis.result import summarize
 from analyzer.checks.config import DEFAULT_CONFIG, Config
 from analyzer.checks.finding import (
@@ -26,12 +27,11 @@ from analyzer.model.pod import Pod
 from analyzer.model.scope import Scope, make_scope
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import counted
-from analyzer.model.workload import WORKLOAD_KINDS
 
 _POSITION = {rule: position for position, rule in enumerate(RULES)}
 
 
-def check(
+def run_rules(
     snapshot: Snapshot,
     config: Config | None = None,
     *,
@@ -39,11 +39,8 @@ def check(
     fail_on: FailOn = "error",
     namespaces: Sequence[str] = (),
     selector: str = "",
-) -> CheckResult:
-    """Run every rule.
-
-    `namespaces` and `selector` choose the objects whose findings are listed. Findings on the input always are.
-    """
+) -> tuple[CheckResult, list[Finding]]:
+    """The result without incidents, and the findings that the scope left out: a chain may lead through them."""
     if fail_on not in get_args(FailOn):
         raise KubesnapError(f'cannot fail on "{fail_on}": use {", ".join(get_args(FailOn))}')
     scope = make_scope(namespaces, selector)
@@ -57,7 +54,7 @@ def check(
         return finding.severity.rank, _POSITION[finding.rule], -sizes[finding.fingerprint], -harm
 
     findings = sorted(run.findings, key=worst_first)
-    return CheckResult(
+    result = CheckResult(
         snapshot=summarize(snapshot),
         problems=list(snapshot.problems),
         caveats=total_caveats(snapshot) + _scope_caveats(snapshot, scope, run.out_of_scope.total()),
@@ -69,6 +66,7 @@ def check(
         fail_on=fail_on,
         failed=any(fails(finding, fail_on) for finding in findings),
     )
+    return result, run.elsewhere
 
 
 def _scope_caveats(snapshot: Snapshot, scope: Scope, left_out: int) -> list[str]:
@@ -92,6 +90,7 @@ class _Run:
         self._baseline = baseline
         self._scope = scope
         self.findings: list[Finding] = []
+        self.elsewhere: list[Finding] = []
         self.ignored: list[IgnoredFinding] = []
         self.out_of_scope = Counter[str]()
 
@@ -125,9 +124,6 @@ class _Run:
         subject = hit.subject
         ref = subject.ref if isinstance(subject, Object) else subject
         labels = self._labels(subject)
-        if ref.kind != INPUT_KIND and not _in_scope(self._scope, ref, labels):
-            self.out_of_scope[rule.id] += 1
-            return
         owner = self._snapshot.workload_of(subject) if isinstance(subject, Pod) else ref
         configured = self._config.severities.get(rule.id)
         severity = Severity(configured) if configured else hit.severity or rule.severity
@@ -142,7 +138,7 @@ class _Run:
             workload=None if owner == ref else f"{owner.kind}/{owner.name}",
             message=hit.message,
             evidence=dict(hit.evidence),
-            advice=hit.advice or self._advice(rule, owner),
+            advice=hit.advice or rule.advice + owner_advice(self._snapshot, owner),
             command=runnable(hit.command or rule.command_for(ref), self._snapshot.inputs),
             file=file,
             line=line,
@@ -150,16 +146,13 @@ class _Run:
             in_baseline=self._baseline is not None and self._baseline.knows(fingerprint, severity),
         )
         ignore = next((each for each in self._config.ignore if each.matches(rule.id, ref, owner, labels)), None)
-        if ignore:
+        if ref.kind != INPUT_KIND and not _in_scope(self._scope, ref, labels):
+            self.out_of_scope[rule.id] += 1
+            self.elsewhere += [] if ignore else [finding]
+        elif ignore:
             self.ignored.append(IgnoredFinding(finding=finding, reason=ignore.reason))
         else:
             self.findings.append(finding)
-
-    def _advice(self, rule: Rule, owner: Ref) -> str:
-        workload = self._snapshot.workload(owner)
-        if workload is None or workload.owner is None or workload.owner.kind in WORKLOAD_KINDS:
-            return rule.advice
-        return f"{rule.advice} {workload.owner.kind} {workload.owner.name} owns it, so make any change there."
 
     def _labels(self, subject: Object | Ref) -> Labels:
         """A workload that was not collected goes by the labels of its pods."""

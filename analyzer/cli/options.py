@@ -19,6 +19,7 @@ Paths = Annotated[
 Namespaces = Annotated[
     list[str] | None, typer.Option("--namespace", "-n", metavar="NAME", help="List only this namespace. Repeatable.")
 ]
+NoLogs = Annotated[bool, typer.Option("--no-logs", help="Read no container's log, so that none is quoted.")]
 AllNamespaces = Annotated[bool, typer.Option("--all-namespaces", "-A", help="List every namespace.")]
 Selector = Annotated[
     str, typer.Option("--selector", "-l", metavar="LABELS", help="List only what has these labels.", show_default=False)

@@ -100,6 +100,13 @@ class Snapshot:
     def find(self, ref: Ref) -> Object | None:
         return self.objects.get(ref.kind, {}).get(ref.path)
 
+    def find_record(self, ref: Ref) -> Record | None:
+        """A reference has no group, so a built-in kind comes before a custom one of the same name."""
+        if ref.kind in BUILT_IN_KINDS and (record := self.records_of(ref.kind).get(ref.path)):
+            return record
+        of_kind = (records for kind, records in self.records.items() if kind.kind == ref.kind)
+        return next((records[ref.path] for records in of_kind if ref.path in records), None)
+
     def workload(self, ref: Ref) -> Workload | None:
         found = self.find(ref)
         return found if isinstance(found, Workload) else None

@@ -69,5 +69,13 @@ def entry_lines(entry: Entry) -> list[str]:
     members = ", ".join(member.text for member in entry.members)
     members += f" and {entry.more_members:,} more" if entry.more_members else ""
     items = [f"{link.text}: {text}".removesuffix(": ") for link, text in entry.items]
-    lines = (*entry.lines, *items, members and f"Pods: {members}", entry.advice and f"To do: {entry.advice}")
+    if entry.items_label and items:
+        items = [f"{entry.items_label}:", *(f"- {item}" for item in items)]
+    lines = (
+        *entry.lines,
+        *items,
+        members and f"Pods: {members}",
+        entry.footnote,
+        entry.advice and f"To do: {entry.advice}",
+    )
     return [line for line in lines if line]

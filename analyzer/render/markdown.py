@@ -127,6 +127,8 @@ def _entry(entry: doc.Entry) -> str:
     head = filter(
         None, (f"**{entry.badge.text.upper()}**", entry.tag and _code(entry.tag), escaped(entry.subject.text))
     )
-    lines = [escaped(line) for line in entry_lines(entry)]
-    lines.append(entry.command and _code(entry.command))
-    return "\n".join([f"- {' '.join(head)}", *(f"  - {line}" for line in lines if line)])
+    lines = [
+        f"    - {escaped(line[2:])}" if line.startswith("- ") else f"  - {escaped(line)}" for line in entry_lines(entry)
+    ]
+    lines += [f"  - {_code(entry.command)}"] if entry.command else []
+    return "\n".join([f"- {' '.join(head)}", *lines])

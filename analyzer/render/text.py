@@ -11,6 +11,8 @@ from analyzer.render.text_table import table_lines
 Lines = Iterator[str]
 # A CI runner obeys `::error::` at the start of a line of its log, and `##[error]` anywhere.
 _PIPELINE_COMMAND = re.compile(r"^ *:(?=:[a-z-]+[ :])|#(?=#(?:vso)?\[)", re.MULTILINE)
+# A list's dash or a time, under which the further lines of its text hang.
+_LEAD = re.compile(r"- |(?:[\d-]{10} )?\d\d:\d\d  ")
 _NOTE_LABELS = {doc.Tone.WARNING: "Caveat: ", doc.Tone.ERROR: "Error: "}
 
 
@@ -70,7 +72,9 @@ def _entry(entry: doc.Entry, terminal: Terminal) -> Lines:
     yield terminal.toned(badge, entry.badge.tone, BOLD) + terminal.styled(first[len(badge) :], BOLD)
     yield from rest
     for line in entry_lines(entry):
-        yield from terminal.wrap(visible(line), "  ")
+        lead = _LEAD.match(line)
+        start = lead[0] if lead else ""
+        yield from terminal.wrap(visible(line.removeprefix(start)), f"  {start}")
     yield from _command(entry.command, terminal)
 
 

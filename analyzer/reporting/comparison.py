@@ -10,10 +10,12 @@ from analyzer.analysis.diff.workloads import workload_changes
 from analyzer.analysis.result import SnapshotSummary, summarize
 from analyzer.checks.config import Config
 from analyzer.checks.finding import INPUT_KIND, Finding, Findings
-from analyzer.checks.gate import check
+from analyzer.checks.gate import run_rules
 from analyzer.checks.registry import RULES
 from analyzer.model.base import Value
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.errors import Problem
+from analyzer.model.kinds import KINDS
 from analyzer.model.scope import make_scope
 from analyzer.model.snapshot import Snapshot
 
@@ -41,7 +43,7 @@ def diff(before: Snapshot, after: Snapshot, config: Config | None = None, *, nam
     changes = [*node_changes(sides), *workload_changes(sides, shifts), *hpa_changes(sides)]
     changes = [change for change in changes if not scope or change.namespace in scope]
     moved = [each for each in allocation.changes() if not scope or (each.level == "namespace" and each.name in scope)]
-    old, new = (check(snapshot, config, namespaces=scope) for snapshot in (before, after))
+    old, new = (run_rules(snapshot, config, namespaces=scope)[0] for snapshot in (before, after))
     appeared, resolved = _only_in(new, old, after, before), _only_in(old, new, before, after)
     return Diff(
         before=summarize(before),
@@ -71,7 +73,11 @@ def _only_in(one: Findings, other: Findings, snapshot: Snapshot, other_snapshot:
             mine, theirs = snapshot.find(finding.ref), other_snapshot.find(finding.ref)
             if mine and theirs and mine.equals_apart_from_place(theirs):
                 return False
-        return all(other_snapshot.coverage[kind].covers(namespace) for kind in needs)
+        if not needs and not (other_snapshot.find(finding.ref) or other_snapshot.find_record(finding.ref)):
+            # A rule on objects of many kinds misses one whose kind was not collected.
+            is_known = finding.kind in KINDS or finding.kind in BUILT_IN_KINDS
+            return is_known and other_snapshot.has_all(finding.kind, finding.namespace or "")
+        return all(other_snapshot.has_all(kind, namespace) for kind in needs)
 
     return [
         finding

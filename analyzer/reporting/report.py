@@ -12,9 +12,9 @@ from analyzer.analysis.hpa.decision import HpaDecision, decisions
 from analyzer.analysis.pending import PendingGroup, pending_groups, waiting_pods
 from analyzer.checks.config import Config
 from analyzer.checks.finding import Findings
-from analyzer.checks.gate import check
 from analyzer.model.scope import Scope, make_scope
 from analyzer.model.snapshot import Snapshot
+from analyzer.reporting.check import check
 
 TOP = 10
 
@@ -40,14 +40,19 @@ class Report(Findings, frozen=True, kw_only=True):
 
 
 def report(
-    snapshot: Snapshot, config: Config | None = None, *, namespaces: Sequence[str] = (), selector: str = ""
+    snapshot: Snapshot,
+    config: Config | None = None,
+    *,
+    namespaces: Sequence[str] = (),
+    selector: str = "",
+    logs: bool = True,
 ) -> Report:
-    """Findings, totals, nodes, the largest consumers, pending pods and autoscalers.
+    """Incidents, findings, totals, nodes, the largest consumers, pending pods and autoscalers.
 
     `namespaces` and `selector` choose the pods, workloads and autoscalers that are listed, not what nodes count.
     """
     scope, resources = make_scope(namespaces, selector), cluster_resources(snapshot)
-    checked = check(snapshot, config, namespaces=namespaces, selector=selector)
+    checked = check(snapshot, config, namespaces=namespaces, selector=selector, logs=logs)
     unfiltered, chosen = Grouper(snapshot, Scope(), resources), Grouper(snapshot, scope, resources, top=TOP)
     waiting = [waiting_pods(snapshot)[pod.path] for pod in snapshot.pods_by_node.get("", ()) if scope.has(pod)]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from analyzer.checks.config import Thresholds
 from analyzer.checks.registry import RULES
 from analyzer.checks.rule import Rule
+from analyzer.diagnosis.chain import CAUSES
 from analyzer.document import Badge, Block, Bullets, Column, Document, Fact, Facts, Note, Row, Section, Table, Tone
 from analyzer.model.errors import KubesnapError, did_you_mean
 from analyzer.model.words import number
@@ -65,7 +66,7 @@ _OVERCOMMIT = Document(
         ),
     ],
 )
-TOPICS = ("overcommit", "rules", *RULES)
+TOPICS = ("overcommit", "rules", "causes", *RULES, *CAUSES)
 
 
 def explain_view(topic: str) -> Document:
@@ -77,8 +78,15 @@ def explain_view(topic: str) -> Document:
         return Document(
             "Topics",
             "",
-            [Note("Help on overcommit, or on one of these rules:", Tone.PLAIN, "kubesnap explain TOPIC"), table],
+            [
+                Note("Help on overcommit, on causes, or on one of these rules:", Tone.PLAIN, "kubesnap explain TOPIC"),
+                table,
+            ],
         )
+    if topic == "causes":
+        return cause_reference()
+    if topic in CAUSES and topic not in RULES:
+        return Document(topic, "", [Note(CAUSES[topic].text), Facts([Fact("What to do", CAUSES[topic].advice)])])
     if topic not in RULES:
         raise KubesnapError(
             f'there is no help on "{topic}"{did_you_mean(topic, TOPICS)}; `kubesnap explain` lists the topics'
@@ -89,6 +97,14 @@ def explain_view(topic: str) -> Document:
 def rule_reference() -> Document:
     intro = Note("Each rule's own help, as this command prints it:", Tone.PLAIN, "kubesnap explain RULE")
     return Document("Rules", "", [intro, *(Section(rule.id, rule.id, list(_rule(rule))) for rule in RULES.values())])
+
+
+def cause_reference() -> Document:
+    intro = Note("The code of an incident's cause is one of these.", Tone.PLAIN, "kubesnap explain causes")
+    rows = [Row(list(CAUSES[code])) for code in sorted(CAUSES)]
+    return Document(
+        "Causes", "", [intro, Table([Column("Code"), Column("Means", TEXT), Column("What to do", TEXT)], rows)]
+    )
 
 
 def _severity(rule: Rule) -> Badge:

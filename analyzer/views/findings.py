@@ -10,6 +10,7 @@ from analyzer.model.errors import Severity
 from analyzer.model.words import counted, listing
 from analyzer.model.workload import WORKLOAD_KINDS
 from analyzer.views import common
+from analyzer.views.incidents import incident_summary, incidents_section
 from analyzer.views.inputs import evidence, input_sections, not_collected
 
 _CORE_RULES = ("node-not-ready", "pod-crash-looping")
@@ -21,6 +22,7 @@ _PER_RULE, _PER_RULE_DETAILED, _PER_INFO_RULE = 10, 100, 5
 def check_view(result: CheckResult, detailed: bool) -> Document:
     blocks: list[Block] = [Headline(gate_summary(result), _gate_tone(result), [evidence(result)])]
     blocks += common.warnings((), result.caveats)
+    blocks += incidents_section(result.incidents, (), result.snapshot.now, detailed)
     blocks += findings_section(result, detailed, every=True)
     if detailed or result.problems:
         blocks += input_sections(result, 200 if detailed else 20)
@@ -47,6 +49,11 @@ def _gate_tone(result: CheckResult) -> Tone:
 def headline(result: Findings, facts: Sequence[Fact]) -> Headline:
     """Is this cluster all right, what is worst, and how complete is the evidence?"""
     real = [f for f in result.findings if f.kind != INPUT_KIND and f.severity is not Severity.INFO]
+    if result.incidents:
+        found = Fact("Findings", _severity_counts(result.findings))
+        return Headline(
+            incident_summary(result.incidents), Tone(result.findings[0].severity), [found, evidence(result), *facts]
+        )
     if real:
         worst = by_workload(real)[0]
         verdict = "This cluster is in trouble" if real[0].severity is Severity.ERROR else "This cluster needs attention"
@@ -68,7 +75,10 @@ def headline(result: Findings, facts: Sequence[Fact]) -> Headline:
 
 
 def findings_section(result: Findings, detailed: bool, every: bool = False) -> Iterator[Section]:
-    blocks = list(entries(result.findings, detailed, every)) or [Note("No findings.")]
+    """Unless `every` one is asked for, those that an incident tells of are left to it."""
+    is_folded = bool(result.incidents) and not every
+    listed = [each for each in result.findings if not is_folded or each.incident is None]
+    blocks = list(entries(listed, detailed, every)) or [Note("None." if is_folded else "No findings.")]
     if result.ignored:
         reasons = Counter((each.finding.rule, each.reason) for each in result.ignored)
         blocks.append(Note("Ignored by the configuration:"))
@@ -83,7 +93,10 @@ def findings_section(result: Findings, detailed: bool, every: bool = False) -> I
     if any(parts):
         text = f"Of {len(result.rules)} rules, {' and '.join(filter(None, parts))}, for lack of what was not collected."
         blocks.append(Note(text, Tone.PLAIN, "kubesnap check -o json"))
-    yield Section("findings", "Findings", blocks)
+    yield Section("findings", "Risks and other findings" if is_folded else "Findings", blocks)
+    if is_folded and detailed:
+        folded = [each for each in result.findings if each.incident is not None]
+        yield Section("symptoms", "The incidents' findings", list(entries(folded, detailed)))
 
 
 def entries(

@@ -27,6 +27,7 @@ from analyzer.model.base import Ref
 from analyzer.model.words import counted, listing
 from analyzer.views import common
 from analyzer.views.common import NUMBER, TEXT
+from analyzer.views.incidents import incident_entry
 
 _VERDICTS = {
     False: Badge("fits nowhere", Tone.ERROR),
@@ -40,7 +41,7 @@ def why_pod_view(result: PodExplanations, detailed: bool) -> Document:
     groups, rest = common.first(
         grouped(result.pods), _MOST_GROUPS_DETAILED, "groups of pods", "kubesnap why pod -o json"
     )
-    blocks: list[Block] = [_section(group) for group in groups]
+    blocks: list[Block] = [_with_incident(_section(group), group[0], result, detailed) for group in groups]
     nothing = (
         [] if blocks or result.snapshot.coverage["pods"] == "absent" else [Note("No pod waits for a node.", Tone.GOOD)]
     )
@@ -49,6 +50,13 @@ def why_pod_view(result: PodExplanations, detailed: bool) -> Document:
         result,
         [*blocks, *nothing, *rest],
     )
+
+
+def _with_incident(section: Section, pod: PodExplanation, result: PodExplanations, detailed: bool) -> Section:
+    if pod.incident is None:
+        return section
+    entry = incident_entry(pod.incident, result.snapshot.now, detailed)
+    return Section(section.anchor, section.title, [*section.blocks, Entries([entry])])
 
 
 def pending_entries(groups: Sequence[PendingGroup], detailed: bool) -> list[Block]:

@@ -20,6 +20,7 @@ from analyzer.reporting.report import Report
 from analyzer.views import capacity, common, findings
 from analyzer.views.autoscalers import autoscaler_table
 from analyzer.views.common import NUMBER, TEXT
+from analyzer.views.incidents import incidents_section
 from analyzer.views.inputs import input_sections
 from analyzer.views.nodes import nodes_section
 from analyzer.views.pending import pending_entries
@@ -33,6 +34,7 @@ def report_view(report: Report, snapshot: Snapshot, detailed: bool) -> Document:
     flagged = {finding.name for finding in report.findings if finding.kind == "Node"}
     blocks: list[Block] = [findings.headline(report, list(_load_facts(report)) if detailed else [])]
     blocks += common.warnings(report.problems, report.caveats)
+    blocks += incidents_section(report.incidents, report.findings, report.snapshot.now, detailed)
     blocks += findings.findings_section(report, detailed)
     blocks += [_totals(report), nodes_section(snapshot, report.nodes, flagged, detailed), *_groups(report)]
     if report.pending:

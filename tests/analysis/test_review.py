@@ -135,7 +135,11 @@ def test_timeline_filters():
         "SystemOOM",
         "Ready=Unknown",
     ]
-    assert reasons("--since", "30m", "--until", "2026-03-12T14:05:00Z") == ["ScalingReplicaSet", "PodCreated"]
+    assert reasons("--since", "30m", "--until", "2026-03-12T14:05:00Z") == [
+        "Rollout",
+        "ScalingReplicaSet",
+        "PodCreated",
+    ]
     assert reasons("-n", "monitoring") == ["PodCreated"]
     assert entries(pod(), since=NOW) == []
 

@@ -108,7 +108,7 @@ def test_a_scope_does_not_make_a_broken_cluster_look_well():
     result = json.loads(analyzer.to_json(analyzer.check(analyzer.load(INCIDENT), namespaces=["shpo"])))
     assert next(each["status"] for each in result["rules"] if each["rule"] == "node-not-ready") == "out_of_scope"
     assert "No object in the snapshot matches" in result["caveats"][-1]
-    assert "out of scope" in kubesnap("report", INCIDENT, "-n", "kube-system").out.splitlines()[3]
+    assert "out of scope" in kubesnap("report", INCIDENT, "-n", "monitoring").out.splitlines()[3]
 
 
 def test_a_baseline_does_not_cover_new_damage():

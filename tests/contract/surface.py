@@ -10,6 +10,7 @@ import analyzer
 from analyzer.checks.config import Thresholds
 from analyzer.checks.registry import RULES
 from analyzer.cli.main import app
+from analyzer.diagnosis.chain import CAUSES
 
 
 def result_schema(name):
@@ -34,6 +35,7 @@ def surface():
             yield from (f"command {name} {flag}" for flag in (*option.opts, *option.secondary_opts))
         yield f"command {name}"
     yield from (f"rule {rule}" for rule in RULES)
+    yield from (f"cause {code}" for code in CAUSES)
     yield from (f"threshold {name}" for name in Thresholds.__struct_fields__)
     for name in analyzer.__all__:
         value = getattr(analyzer, name)

@@ -19,6 +19,7 @@ COMMANDS = {
     "utilization": ["utilization"],
     "why-pod": ["why", "pod"],
     "why-hpa": ["why", "hpa"],
+    "why": ["why", "node"],
     "whatif": ["whatif", "--drain", "kubernetes.io/hostname", "--add-node", "kubernetes.io/hostname=1"],
     "diff": ["diff", "--before", HEALTHY],
     "timeline": ["timeline"],

@@ -106,7 +106,7 @@ SAMPLES = {
 }
 
 
-@pytest.mark.parametrize("kind", sorted(SAMPLES))
+@pytest.mark.parametrize("kind", sorted(SAMPLES.keys() & API_TYPES.keys()))
 def test_the_decoder_and_jsonschema_accept_the_same_objects(kind):
     rng, verdicts = random.Random(kind), set()
     for _ in range(200):

@@ -72,7 +72,7 @@ def test_a_finding_leads_to_its_node_and_an_hpa_opens_to_its_arithmetic(visit, s
     page = visit("report", INCIDENT, java_script_enabled=scripts)
     message = page.locator("[id='node/general-b1']").get_by_text("Kubelet stopped posting").first
     expect(message).to_be_hidden()
-    page.locator("#findings").get_by_role("link", name="node general-b1").click()
+    page.locator("#incidents").get_by_role("link", name="node general-b1", exact=True).click()
     expect(message).to_be_in_viewport()
     page.locator("#autoscalers").get_by_role("link", name="shop/checkout").click()
     expect(page.get_by_text("Without its maximum it would want 11")).to_be_visible()

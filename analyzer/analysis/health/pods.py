@@ -48,7 +48,11 @@ def is_starting(snapshot: Snapshot, pod: Pod, patience: int) -> bool:
 
 def is_on_lost_node(snapshot: Snapshot, pod: Pod) -> bool:
     node = snapshot.index(Node).get(pod.node_name)
-    return node is not None and node.ready is False and not has_just_joined(snapshot, node)
+    return node is not None and is_lost(snapshot, node)
+
+
+def is_lost(snapshot: Snapshot, node: Node) -> bool:
+    return node.ready is False and not has_just_joined(snapshot, node)
 
 
 def has_just_joined(snapshot: Snapshot, node: Node) -> bool:

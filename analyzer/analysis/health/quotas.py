@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from analyzer.model.base import Object
 from analyzer.model.fields import Fields
 from analyzer.model.quantity import Quantity
-from analyzer.model.record import Record
 from analyzer.model.snapshot import Snapshot
 
 
@@ -22,7 +22,7 @@ class QuotaItem(NamedTuple):
         return f"{self.resource} {self.used} of {self.hard}"
 
 
-def quota_items(snapshot: Snapshot, quota: Record) -> list[QuotaItem]:
+def quota_items(snapshot: Snapshot, quota: Object) -> list[QuotaItem]:
     status = Fields.of(snapshot, quota)["status"]
     return [
         QuotaItem(name, status["used"][name].quantity, status["hard"][name].quantity) for name in status["hard"].mapping

@@ -119,6 +119,7 @@ def refusal_of(snapshot: Snapshot, workload: Workload) -> Refusal | None:
     return None
 
 
+@once
 def refused_elsewhere(snapshot: Snapshot) -> Mapping[Ref, Refusal]:
     """The workloads that were not collected, but whose events say that they cannot create pods."""
     found = {}
@@ -172,3 +173,11 @@ def _idlers(snapshot: Snapshot) -> Mapping[Ref, str]:
             ref = Ref(str(target["kind"]) or "Deployment", record.namespace, str(target["name"]))
             found[ref] = f"{record.kind} {record.name}"
     return found
+
+
+def owner_advice(snapshot: Snapshot, ref: Ref) -> str:
+    """A sentence to add to advice on a workload that an operator would put back as it was."""
+    workload = snapshot.workload(ref)
+    if workload is None or workload.owner is None or workload.owner.kind in WORKLOAD_KINDS:
+        return ""
+    return f" {workload.owner.kind} {workload.owner.name} owns it, so make any change there."

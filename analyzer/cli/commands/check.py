@@ -10,6 +10,7 @@ from analyzer.cli.options import (
     AllNamespaces,
     ConfigFile,
     Namespaces,
+    NoLogs,
     OutputFiles,
     Paths,
     Selector,
@@ -40,6 +41,7 @@ def check(
     namespaces: Namespaces = None,
     all_namespaces: AllNamespaces = False,
     selector: Selector = "",
+    no_logs: NoLogs = False,
 ) -> None:
     """Findings, as a gate for a pipeline.
 
@@ -49,8 +51,8 @@ def check(
       kubesnap check dump.yaml --baseline accepted.json
       kubesnap check dump.yaml -o github --output-file junit=junit.xml --output-file sarif=results.sarif
     """
-    from analyzer.checks.gate import check
     from analyzer.render import github, junit, sarif
+    from analyzer.reporting.check import check
     from analyzer.views.findings import check_view, gate_summary
 
     inputs = source.inputs(paths)
@@ -61,7 +63,9 @@ def check(
 
         known = load_baseline(baseline)
     snapshot, chosen = source.load(inputs), () if all_namespaces else namespaces or ()
-    result = check(snapshot, settings, baseline=known, fail_on=fail_on, namespaces=chosen, selector=selector)
+    result = check(
+        snapshot, settings, baseline=known, fail_on=fail_on, namespaces=chosen, selector=selector, logs=not no_logs
+    )
     wrong_scope = _selects_nothing(snapshot, chosen, selector)
     if wrong_scope and not result.failed:  # no report may say that it passed
         raise wrong_scope

@@ -6,6 +6,7 @@ from analyzer.cli.options import (
     AllNamespaces,
     ConfigFile,
     Namespaces,
+    NoLogs,
     OutputFiles,
     Paths,
     Selector,
@@ -24,6 +25,7 @@ def report(
     all_namespaces: AllNamespaces = False,
     selector: Selector = "",
     config: ConfigFile = None,
+    no_logs: NoLogs = False,
 ) -> None:
     """Everything that matters, worst first.
 
@@ -39,6 +41,7 @@ def report(
     inputs = source.inputs(paths)
     out, settings = Output(output, output_files, inputs, settings=[config]), find_config(config)
     snapshot = source.load(inputs)
-    result = report(snapshot, settings, namespaces=() if all_namespaces else namespaces or (), selector=selector)
+    chosen = () if all_namespaces else namespaces or ()
+    result = report(snapshot, settings, namespaces=chosen, selector=selector, logs=not no_logs)
     out.emit(result, lambda result, detailed: report_view(result, snapshot, detailed))
     source.finish(snapshot)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from analyzer.cli.options import AllNamespaces, Namespaces, OutputFiles, Selector, format_option
+from analyzer.cli.options import AllNamespaces, Namespaces, NoLogs, OutputFiles, Selector, format_option
 from analyzer.cli.output import REPORT_FORMATS, Output
 from analyzer.cli.snapshot_options import SnapshotOptions
 
@@ -14,7 +14,20 @@ def why(
     targets: Annotated[
         list[str],
         typer.Argument(
-            metavar="pod|hpa [NAME]...", help="Names or prefixes; or TYPE/NAME.", autocompletion=lambda: ["pod", "hpa"]
+            metavar="KIND [NAME]...",
+            help="Names or prefixes; or TYPE/NAME.",
+            autocompletion=lambda: [
+                "pod",
+                "hpa",
+                "deployment",
+                "statefulset",
+                "daemonset",
+                "job",
+                "cronjob",
+                "service",
+                "pvc",
+                "node",
+            ],
         ),
     ],
     namespaces: Namespaces = None,
@@ -22,29 +35,34 @@ def why(
     selector: Selector = "",
     output: Annotated[str | None, format_option(*REPORT_FORMATS)] = None,
     output_files: OutputFiles = None,
+    no_logs: NoLogs = False,
 ) -> None:
-    """Why a pod is pending; why an HPA has this many replicas.
+    """Why a pod, workload, Service, claim or node is unwell; why an HPA has this many replicas.
 
-    Without a name: every pod that waits for a node, or every HPA.
+    Without a name: every pod that waits for a node, every HPA, or all of another kind that are unwell.
 
     \b
     Examples:
       kubesnap why pod -f dump.yaml
       kubesnap why pod checkout-6d4f7c9b8-x2k9p -n shop -f dump.yaml
+      kubesnap why deployment/checkout -n shop -f dump.yaml
       kubesnap why hpa checkout -f dump.yaml
     """
-    from analyzer.model.kinds import parse_kind
+    from analyzer.reporting import why as explain
 
     word, slash, _ = targets[0].partition("/")
-    kind, names = parse_kind(word, ("Pod", "HorizontalPodAutoscaler")).kind, targets if slash else targets[1:]
+    kind, names = explain.explained_kind(word).kind, targets if slash else targets[1:]
     inputs = source.inputs()
     out = Output(output, output_files, inputs)
     snapshot, chosen = source.load(inputs), () if all_namespaces else namespaces or ()
     if kind == "Pod":
-        from analyzer.analysis.pending import why_pod
         from analyzer.views.pending import why_pod_view
 
-        out.emit(why_pod(snapshot, names, namespaces=chosen, selector=selector), why_pod_view)
+        out.emit(explain.why_pod(snapshot, names, namespaces=chosen, selector=selector, logs=not no_logs), why_pod_view)
+    elif kind != "HorizontalPodAutoscaler":
+        from analyzer.views.why import why_view
+
+        out.emit(explain.why(snapshot, word, names, namespaces=chosen, selector=selector, logs=not no_logs), why_view)
     else:
         from analyzer.analysis.hpa.decision import why_hpa
         from analyzer.views.autoscalers import why_hpa_view

@@ -1,0 +1,1 @@
+"""One small function for each cause, in one file for each family."""

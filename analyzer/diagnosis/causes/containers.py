@@ -1,0 +1,152 @@
+"""A container starts, and then crashes or does not get ready."""
+
+import re
+
+from analyzer.analysis.health.probes import ProbeFailures, killing_probe, probe_failures, probe_kills
+from analyzer.analysis.health.specs import ProbeKind
+from analyzer.analysis.masking import quoted
+from analyzer.analysis.symptoms import restarts
+from analyzer.diagnosis.cause import Answer, Because, Finder, Found, cause, from_event
+from analyzer.diagnosis.causes.dependencies import complaints
+from analyzer.diagnosis.causes.nodes import node_memory_exhausted
+from analyzer.diagnosis.failure import Failure
+from analyzer.model.incident import Evidence
+from analyzer.model.node import Node
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import listing
+
+_CANNOT_RUN = re.compile(r"exec format error|executable file not found|^exec \S+: (?:no such file|permission denied)")
+_WRONG_PROTOCOL = re.compile(
+    r"malformed HTTP|\bEOF\b|HTTP response to HTTPS|HTTP/1.x transport|first record does not look|server preface"
+)
+_QUICK_SECONDS = 15
+
+
+def restart_evidence(snapshot: Snapshot, failure: Failure) -> Evidence:
+    return Evidence("status", restarts(snapshot, failure.pod, failure.status))
+
+
+@cause("memory-limit-too-low", "Raise the container's memory limit, or find the leak.")
+def memory_limit_too_low(snapshot: Snapshot, failure: Failure) -> Answer:
+    """A container is killed at its memory limit."""
+    end, pod = failure.status.last_end, failure.pod
+    if not (failure.has_ended and end and (end.reason == "OOMKilled" or "OOM-killed" in failure.end_message)):
+        return None
+    node = snapshot.index(Node).get(pod.node_name)
+    # The kernel reports a kill for the node's lack of memory in the same words.
+    if node and failure.status.restarts < 3 and node_memory_exhausted(snapshot, node):
+        return Because(node.ref)
+    container = next(
+        (each for each in pod.resources.containers + pod.resources.init_containers if each.name == failure.status.name),
+        None,
+    )
+    limit = (container and container.limits.get("memory")) or pod.resources.pod_limits.get("memory")
+    if not limit:
+        return Because(node.ref) if node and node_memory_exhausted(snapshot, node) else None
+    message = f"runs out of memory: {failure.name} is killed at its limit of {limit}"
+    return Found(failure.workload, message, [restart_evidence(snapshot, failure)], pod=pod)
+
+
+@cause("command-invalid", "Correct its command, its user, or the image's architecture.")
+def command_invalid(snapshot: Snapshot, failure: Failure) -> Answer:
+    """A container's command cannot be run: it is not in the image, not executable, or for another architecture."""
+    end = failure.status.last_end
+    if not (failure.has_ended and end):
+        return None
+    if end.reason in ("StartError", "ContainerCannotRun"):
+        words = [Evidence("status", quoted(snapshot, failure.pod, failure.end_message or str(end)))]
+    elif end.exit_code in (126, 127) or any(_CANNOT_RUN.search(line) for line in failure.telling):
+        words = failure.log_evidence
+    else:
+        return None
+    message = f"cannot start {failure.name}: its command cannot be run"
+    return Found(failure.workload, message, [*words, restart_evidence(snapshot, failure)], pod=failure.pod)
+
+
+@cause("liveness-probe-failing", "Correct the probe, or give a slow start a startup probe.")
+def liveness_probe_failing(snapshot: Snapshot, failure: Failure) -> Answer:
+    """The kubelet kills a container because its liveness or startup probe fails."""
+    pod, name = failure.pod, failure.status.name
+    kind = killing_probe(snapshot, pod, name)
+    if kind is None:
+        return None
+    failures = probe_failures(snapshot, pod, kind, name) or ProbeFailures(kind, failure.spec, [])
+    events = failures.events[:1] + probe_kills(snapshot, pod, name)[:1]
+    evidence = [*(from_event(snapshot, each) for each in events), restart_evidence(snapshot, failure)]
+    message = f"has a {failures.probe or kind + ' probe'} that fails, so {failure.name} is killed{_oddity(failures)}"
+    return Found(failure.workload, message, evidence, pod=pod)
+
+
+@cause("readiness-probe-failing", "Correct the probe, or find out from the log why the program does not answer it.")
+def readiness_probe_failing(snapshot: Snapshot, failure: Failure) -> Answer:
+    """A container runs, but its readiness probe fails."""
+    if failure.has_ended or failure.spec is None:
+        return None
+    for kind in ("readiness", "startup"):
+        if failures := probe_failures(snapshot, failure.pod, kind, failure.status.name):
+            message = f"has a {failures.probe or kind + ' probe'} that fails{_oddity(failures)}"
+            evidence = [from_event(snapshot, each) for each in failures.events[:2]]
+            evidence += [] if _oddity(failures) else failure.log_evidence[:1]
+            return Found(failure.workload, message, evidence, pod=failure.pod)
+    if "readiness" not in failure.spec.probes:
+        return None
+    failures = ProbeFailures("readiness", failure.spec, [])
+    message = f"runs but is not ready, so its {failures.probe} probably fails{_oddity(failures)}"
+    return Found(failure.workload, message, failure.log_evidence[:1], certain=False, pod=failure.pod)
+
+
+def probe_set_up_wrong(snapshot: Snapshot, failure: Failure) -> Answer:
+    """A probe that cannot pass fails whatever else is wrong."""
+    finders: dict[ProbeKind, Finder[Failure]] = {
+        "liveness": liveness_probe_failing,
+        "readiness": readiness_probe_failing,
+    }
+    for kind, find in finders.items():
+        failures = probe_failures(snapshot, failure.pod, kind, failure.status.name)
+        is_wrong = failures and (failures.asks_undeclared_port or _WRONG_PROTOCOL.search(failures.events[0].message))
+        if is_wrong and not complaints(failure) and (answer := find(snapshot, failure)):
+            return answer
+    return None
+
+
+def _oddity(failures: ProbeFailures) -> str:
+    probe, container = failures.probe, failures.container
+    said = " ".join(each.message for each in failures.events)
+    if probe is None or container is None:
+        return ""
+    if failures.asks_undeclared_port:
+        declared = listing(str(port.number) for port in container.ports)
+        return f"; the container declares port {declared}, not {probe.port}"
+    if _WRONG_PROTOCOL.search(said):
+        return "; the answers suggest that the port speaks another protocol"
+    if "statuscode: 404" in said:
+        return f"; the program does not know the path {probe.path}"
+    if probe.kind != "readiness" and probe.patience <= _QUICK_SECONDS and "startup" not in container.probes:
+        return f"; with a delay of {probe.delay}s it gives up after {probe.patience}s, which may be too soon"
+    if re.search("deadline exceeded|Client.Timeout|timed out", said):
+        return f"; it gets no answer within its timeout of {probe.timeout}s"
+    if probe.kind != "readiness" and "refused" in said:
+        return f"; nothing listens yet after {probe.patience}s, so its delay may be too short"
+    return ""
+
+
+@cause("application-error", "Mend what its log names, or roll back.")
+def application_error(snapshot: Snapshot, failure: Failure) -> Answer:
+    """A container exits by itself. The evidence quotes the telling line of its log."""
+    end = failure.status.last_end
+    if not (failure.has_ended and end) or end.exit_code == 137 or end.reason in ("Unknown", "ContainerStatusUnknown"):
+        return None
+    evidence = [*failure.log_evidence, restart_evidence(snapshot, failure)]
+    message = f"crashes: {failure.name} exits by itself with code {end.exit_code}"
+    if not end.exit_code:
+        message = f"does not keep running: {failure.name} ends with code 0, and is started again"
+    advice = ""
+    if not failure.lines:
+        advice = (
+            "Read the log of its last run, or roll back."
+            if not failure.reads_logs
+            else ("Collect the log of its last run: the snapshot does not have it, and only it can tell why.")
+        )
+    # Workloads that fail on the same peer, which the snapshot does not show, are one incident.
+    group = (failure.pod.namespace, failure.telling[0]) if complaints(failure) else None
+    return Found(failure.workload, message, evidence, advice=advice, group=group, pod=failure.pod)

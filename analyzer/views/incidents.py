@@ -1,0 +1,78 @@
+"""Incidents: the top of a report, of `check` and of `why`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from analyzer.checks.finding import Finding, by_workload
+from analyzer.document import Badge, Block, Entries, Entry, Link, Section, Tone
+from analyzer.model.incident import Evidence, Incident
+from analyzer.model.words import counted, in_utc
+from analyzer.views import common
+
+_MOST, _MOST_DETAILED = 10, 100
+_MOST_EFFECTS, _MOST_EFFECTS_DETAILED = 8, 50
+_LABELS = {
+    "log": "Log of ",
+    "spec": "Spec: ",
+    "status": "Status: ",
+    "event": "Event ",
+    "change": "Change: ",
+    "usage": "",
+}
+
+
+def incident_summary(incidents: Sequence[Incident]) -> str:
+    return (
+        f"{counted(len(incidents), 'incident')}{':' if len(incidents) == 1 else '. The worst:'} {incidents[0].summary}."
+    )
+
+
+def incidents_section(
+    incidents: Sequence[Incident], findings: Sequence[Finding], now: datetime | None, detailed: bool
+) -> Iterator[Section]:
+    if not incidents:
+        return
+    shown, rest = common.first(
+        incidents, _MOST_DETAILED if detailed else _MOST, "incidents, the worst", "kubesnap check -o json"
+    )
+    rules: list[Counter[str]] = [Counter() for _ in shown]
+    for group in by_workload(each for each in findings if each.incident is not None and each.incident < len(shown)):
+        rules[group[0].incident or 0][group[0].rule] += 1
+    entries = [incident_entry(each, now, detailed, rules[number], number) for number, each in enumerate(shown)]
+    blocks: list[Block] = [Entries(entries), *rest]
+    yield Section("incidents", "Incidents", blocks)
+
+
+def incident_entry(
+    incident: Incident,
+    now: datetime | None,
+    detailed: bool,
+    rules: Counter[str] | None = None,
+    number: int | None = None,
+) -> Entry:
+    cause, most = incident.cause, _MOST_EFFECTS_DETAILED if detailed else _MOST_EFFECTS
+    badge = Badge("cause" if cause.confidence == "certain" else "likely cause", Tone.ERROR)
+    items = [(common.link(each.ref), each.message) for each in incident.effects[:most]]
+    if len(incident.effects) > most:
+        items.append((Link(f"and {len(incident.effects) - most:,} more", []), ""))
+    counts = [rule if count == 1 else f"{rule} ({count:,})" for rule, count in (rules or {}).items()]
+    return Entry(
+        badge=Badge("cause unknown", Tone.WARNING) if cause.code == "unexplained" else badge,
+        subject=common.link(cause.ref, f"{'the cluster' if cause.kind == 'Cluster' else cause.ref} {cause.message}"),
+        lines=[_evidence_line(each, now) for each in incident.evidence],
+        items=items,
+        items_label="Effects",
+        footnote=f"Code: {cause.code}" + (f". Findings: {', '.join(counts)}" if counts else ""),
+        advice=incident.advice,
+        command=incident.command,
+        anchor="" if number is None else f"incident/{number + 1}",
+    )
+
+
+def _evidence_line(evidence: Evidence, now: datetime | None) -> str:
+    if evidence.time is None:
+        return _LABELS[evidence.source] + evidence.text
+    moment = in_utc(evidence.time)
+    is_today = now is not None and in_utc(now).date() == moment.date()
+    return f"{moment:%H:%M}  {evidence.text}" if is_today else f"{moment:%Y-%m-%d %H:%M}  {evidence.text}"

@@ -1,0 +1,36 @@
+"""`why` on a workload, a Service, a claim or a node."""
+
+from analyzer.document import Badge, Block, Document, Entries, Fact, Facts, Note, Section, Tone
+from analyzer.model.base import Ref
+from analyzer.reporting.why import ObjectExplanation, ObjectExplanations
+from analyzer.views import common
+from analyzer.views.findings import entries
+from analyzer.views.incidents import incident_entry
+
+_VERDICTS = {
+    True: Badge("well", Tone.GOOD),
+    False: Badge("unwell", Tone.ERROR),
+    None: Badge("no fault seen", Tone.INFO),
+}
+_MOST = 50
+
+
+def why_view(result: ObjectExplanations, detailed: bool) -> Document:
+    shown, rest = common.first(result.objects, _MOST, "objects")
+    told: set[int] = set()
+    blocks: list[Block] = [_section(each, result, told, detailed) for each in shown]
+    return common.document("Why", result, [*blocks, *rest] or [Note("None that was collected is unwell.")])
+
+
+def _section(obj: ObjectExplanation, result: ObjectExplanations, told: set[int], detailed: bool) -> Section:
+    ref = Ref(obj.kind, obj.namespace or "", obj.name)
+    blocks: list[Block] = [Facts([Fact("State", _VERDICTS[obj.well], obj.state)])]
+    for number in obj.incidents:
+        incident = result.incidents[number]
+        if number in told:
+            blocks.append(Note(f"Its cause is told above: {incident.cause.ref}."))
+        else:
+            blocks.append(Entries([incident_entry(incident, result.snapshot.now, detailed)]))
+        told.add(number)
+    blocks += entries([each for each in obj.findings if each.incident is None], detailed)
+    return Section(common.anchor(ref), str(ref), blocks)

@@ -1,0 +1,82 @@
+"""Incidents as a user meets them."""
+
+import pytest
+
+import analyzer
+from analyzer.checks.registry import RULES
+from analyzer.diagnosis.incidents import FAILURES
+from tests.diagnosis.test_lab import LAB
+from tests.support import HEALTHY, INCIDENT, kubesnap, write
+
+BAD_FLAG, NO_CLASS = LAB / "a6a18eecdb0f.tar.gz", LAB / "7f319a3f674a.tar.gz"
+
+
+def test_the_demo_opens_with_its_cause():
+    result = analyzer.report(analyzer.load(INCIDENT))
+    (incident,) = result.incidents
+    assert incident.summary == "shop/checkout runs 6 of the 11 replicas that it needs"
+    assert (incident.cause.code, incident.cause.name, incident.cause.confidence) == (
+        "node-memory-exhausted",
+        "indexer",
+        "likely",
+    )
+    assert [f"{each.time:%H:%M}" for each in incident.evidence if each.time] == ["14:02", "14:09", "14:11", "14:12"]
+    assert {each.rule for each in result.findings if each.incident is None} == {
+        "hpa-max-does-not-fit",
+        "cluster-cannot-lose-zone",
+        "pdb-blocks-drain",
+    }
+    assert analyzer.report(analyzer.load(HEALTHY)).incidents == []
+
+
+@pytest.mark.parametrize("format_", ["text", "markdown", "html"])
+def test_every_format_leads_with_the_incident(format_):
+    out = kubesnap("report", INCIDENT, "-o", format_).out
+    assert (
+        out.index("1 incident: shop/checkout runs 6")
+        < out.index("has no memory limit")
+        < out.index("cluster-cannot-lose-zone")
+    )
+
+
+@pytest.mark.parametrize("command", [("report",), ("check",), ("why", "deploy", "manifests")])
+def test_no_logs_keeps_logs_out(command):
+    def sources(*more):
+        (incident,) = kubesnap(*command, "-f", BAD_FLAG, "-o", "json", *more).json["incidents"]
+        return {each["source"] for each in incident["evidence"]}
+
+    assert ("log" in sources(), "log" in sources("--no-logs")) == (True, False)
+
+
+def test_an_ignored_finding_starts_no_incident():
+    config = write("kubesnap.yaml", "version: 1\nignore:\n- {name: manifests, reason: known}\n")
+    assert analyzer.check(analyzer.load(BAD_FLAG), analyzer.load_config(config)).incidents == []
+
+
+def test_a_scope_lists_the_incidents_that_touch_it_with_their_cause_elsewhere():
+    snapshot = analyzer.load(NO_CLASS)
+    (incident,) = analyzer.check(snapshot, namespaces=["health"]).incidents
+    assert (incident.cause.code, incident.cause.namespace) == ("storage-class-missing", "health-data")
+    assert analyzer.check(snapshot, namespaces=["kube-system"]).incidents == []
+
+
+@pytest.mark.parametrize("target", [("deployment/records",), ("svc", "records"), ("pvc", "data-health-db-0"), ("sts",)])
+def test_why_tells_the_same_story_from_any_object(target):
+    said = kubesnap("why", *target, "-f", NO_CLASS, "-o", "json").json
+    assert [(each["well"], each["incidents"]) for each in said["objects"]] == [(False, [0])]
+    assert said["incidents"] == kubesnap("check", NO_CLASS, "-o", "json").json["incidents"]
+
+
+def test_why_on_an_object_that_is_well_and_on_one_that_is_not_there():
+    said = kubesnap("why", "node/general-a1", "-f", INCIDENT, "-o", "json").json
+    assert ([each["well"] for each in said["objects"]], said["incidents"]) == ([True], [])
+    assert kubesnap("why", "deploy", "nothing", "-f", INCIDENT).code == 1
+    assert kubesnap("why", "deplyment", "-f", INCIDENT).code == 2
+
+
+def test_why_pod_adds_the_evidence():
+    assert "max-inflight" in kubesnap("why", "pod", "manifests-b4695d4f8", "-f", BAD_FLAG).out
+
+
+def test_the_rules_that_start_incidents_exist():
+    assert RULES.keys() >= FAILURES
