@@ -16,6 +16,16 @@ ROOT = Path(__file__).parent.parent
 KUBESNAP = [sys.executable, "-m", "analyzer"]
 PYYAML = "import sys, yaml; yaml.load(open(sys.argv[1], 'rb'), yaml.CSafeLoader)"
 GUNZIP = "import gzip, sys\nwith gzip.open(sys.argv[1]) as f:\n while f.read(1 << 20): pass"
+DIAGNOSE = """
+import gc, sys, time, analyzer.loading.loader, analyzer.checks.gate as gate
+gc.disable()
+snapshot = analyzer.loading.loader.load(sys.argv[1])
+findings = gate.run_rules(snapshot)[0].findings
+start = time.process_time()
+from analyzer.diagnosis.incidents import Thresholds, diagnose
+diagnose(snapshot, findings, Thresholds(), logs=True)
+print(time.process_time() - start)
+"""
 ZONE = "topology.kubernetes.io/zone=region-1a"
 
 
@@ -180,6 +190,15 @@ class Benchmark:
                 costs.append(self.kubesnap(*shape.command, "-f", path))
             row(f"{name}, {shape.sizes[1]:,} pods", costs[1], costs[1].cpu / costs[0].cpu, "15")
 
+    def diagnosis(self) -> None:
+        heading("Diagnosis, at 10,000 pods", "CPU time over the rest of the report's", "target")
+        dump = self.inputs.dump(10_000)
+        report = self.kubesnap("report", dump, "-o", "json", totals_of=dump)
+        measure([sys.executable, "-c", DIAGNOSE, str(dump)], self.output)
+        seconds = float(self.output.read_text())
+        row("report -o json", report, None, "")
+        row("diagnosis alone", Cost(seconds, seconds, 0), seconds / (report.cpu - seconds), "0.15")
+
     def start(self) -> None:
         heading("Start-up", "seconds more than Python's", "target")
         python = measure([sys.executable, "-c", "pass"], self.output, 10)
@@ -211,6 +230,7 @@ def main() -> None:
         "logs": Benchmark.logs,
         "release": Benchmark.release,
         "shapes": Benchmark.shapes,
+        "diagnosis": Benchmark.diagnosis,
         "index": lambda benchmark: benchmark.index(10_000),
         "large-index": lambda benchmark: benchmark.index(150_000),
         "scale": Benchmark.scale,

@@ -23,9 +23,14 @@ class Shape:
     objects: Callable[[int], Iterator[Manifest]]
     """All but the nodes, for a number of pods."""
     sizes: tuple[int, int] = (1_000, 10_000)
+    has_outage: bool = False
+    """Every second node has stopped answering."""
 
     def write(self, pods: int, path: Path) -> None:
         nodes = [_node(number) for number in range(_node_count(pods))]
+        for node in nodes[::2] if self.has_outage else ():
+            node["status"]["conditions"] = [_READY | {"status": "Unknown"}]
+            node["spec"] = {"taints": [{"key": "node.kubernetes.io/unreachable", "effect": "NoSchedule"}]}
         # Without a pod in kube-system, the dump would be taken for that of some namespaces only.
         dns = _pod("dns", 0, pods, namespace="kube-system")
         items = [*nodes, dns, *self.objects(pods)]
@@ -44,6 +49,21 @@ def _helm(pods: int) -> Iterator[Manifest]:
         pod = _pod(release, number, pods)
         pod["metadata"]["labels"] |= labels
         pod["spec"]["affinity"] = _one_per_node(labelSelector={"matchLabels": labels})
+        yield pod
+
+
+def _outage(pods: int) -> Iterator[Manifest]:
+    """The pods of the lost nodes are stuck terminating, and their replacements find no room."""
+    for number in range(pods):
+        app = f"app{number // _REPLICAS}"
+        pod = _pod(app, number, pods)
+        if number % _node_count(pods) % 2 == 0:
+            pod["metadata"]["deletionTimestamp"] = "2025-12-31T23:00:00Z"
+            pod["status"]["conditions"] = [_READY | {"status": "False"}]
+            replacement = _pod(app, pods + number, pods)
+            del replacement["spec"]["nodeName"]
+            replacement["spec"]["containers"][0]["resources"]["requests"]["cpu"] = "12"
+            yield replacement | {"status": {"phase": "Pending"}}
         yield pod
 
 
@@ -169,4 +189,5 @@ SHAPES: dict[str, Shape] = {
     "bigspread": Shape(("whatif", "--hpa-max"), _big_spread),
     "jobfail": Shape(("check",), _failed_job, sizes=(2_000, 20_000)),
     "localpv": Shape(("report",), _local_volumes),
+    "outage": Shape(("report",), _outage, sizes=(5_000, 50_000), has_outage=True),
 }

@@ -1,6 +1,7 @@
 """What the scheduler never says: which nodes refuse a pod for what, and which comes closest."""
 
 from itertools import islice
+from operator import methodcaller
 
 from analyzer.model.base import Value
 from analyzer.scheduling.cluster import Cluster, NodeInfo
@@ -8,7 +9,7 @@ from analyzer.scheduling.node_set import NodeSet
 from analyzer.scheduling.refusal import Obstacle, Reporting
 from analyzer.scheduling.verdict import Verdict
 
-_CANDIDATES = 200
+_CANDIDATES = 30
 
 
 class NodeDetail(Value, frozen=True, kw_only=True):
@@ -42,8 +43,12 @@ def reasons(verdict: Verdict, cluster: Cluster, most_nodes: int | None) -> list[
     return found
 
 
-def nearest_miss(verdict: Verdict, cluster: Cluster) -> NearestMiss | None:
-    """The node that the least effort would open to the pod."""
+Emptiest = dict[tuple[NodeSet, str], NodeInfo]
+"""Of some nodes, the one with the most of a resource free. In an outage, thousands of pods wait for the same nodes."""
+
+
+def nearest_miss(verdict: Verdict, cluster: Cluster, known: Emptiest | None = None) -> NearestMiss | None:
+    """The node that the least effort would open to the pod. `known` holds while no pod is added to the cluster."""
     if verdict.feasible or not cluster.nodes:
         return None
     refusals = [(refusal.nodes, refusal.explain) for refusal in verdict.refusals if refusal.explain]
@@ -51,7 +56,9 @@ def nearest_miss(verdict: Verdict, cluster: Cluster) -> NearestMiss | None:
     alike: list[NodeSet] = [cluster.every]
     for nodes, _ in refusals:
         alike = [part for group in alike for part in (group & nodes, group & ~nodes) if part]
-    candidates = [info for group in alike for info in _roomiest(group, verdict, cluster)]
+    candidates = [
+        info for group in alike for info in _roomiest(group, verdict, cluster, {} if known is None else known)
+    ]
 
     def obstacles(info: NodeInfo) -> list[Obstacle]:
         return [explain(info) for nodes, explain in refusals if nodes >> info.index & 1]
@@ -64,9 +71,13 @@ def nearest_miss(verdict: Verdict, cluster: Cluster) -> NearestMiss | None:
     )
 
 
-def _roomiest(group: NodeSet, verdict: Verdict, cluster: Cluster) -> list[NodeInfo]:
+def _roomiest(group: NodeSet, verdict: Verdict, cluster: Cluster, known: Emptiest) -> list[NodeInfo]:
     if group.bit_count() <= _CANDIDATES:
         return list(cluster.members(group))
     first = list(islice(cluster.members(group), 10))
     short = [r.insufficient for r in verdict.refusals if r.nodes & group and r.insufficient in first[0].allocatable]
-    return first + [max(cluster.members(group), key=lambda info: info.free(name)) for name in short if name]
+    for name in filter(None, short):
+        if (group, name) not in known:
+            known[group, name] = max(cluster.members(group), key=methodcaller("free", name))
+        first.append(known[group, name])
+    return first

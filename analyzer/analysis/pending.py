@@ -7,7 +7,7 @@ from msgspec import structs
 
 from analyzer.analysis.budgets import eviction_refusal
 from analyzer.analysis.lookup import choose
-from analyzer.analysis.obstacles import NearestMiss, Reason, nearest_miss, reasons
+from analyzer.analysis.obstacles import Emptiest, NearestMiss, Reason, nearest_miss, reasons
 from analyzer.analysis.recorded import Tally, differs, recorded_verdict, tallies, unexplained_refusal
 from analyzer.analysis.result import Result, summarize
 from analyzer.analysis.symptoms import symptoms
@@ -125,6 +125,7 @@ class Explainer:
     def __init__(self, snapshot: Snapshot, most_nodes: int | None) -> None:
         self._snapshot = snapshot
         self._most_nodes = most_nodes
+        self._emptiest: Emptiest = {}
         self._by_shape: dict[Hashable, tuple[PodExplanation, list[Tally]]] = {}
 
     def explain(self, pod: Pod) -> PodExplanation:
@@ -185,7 +186,7 @@ class Explainer:
             feasible=[info.node.name for info in cluster.members(verdict.feasible)] if listed else [],
             message=verdict.message,
             reasons=reasons(verdict, cluster, self._most_nodes) if listed else [],
-            nearest_miss=nearest_miss(verdict, cluster),
+            nearest_miss=nearest_miss(verdict, cluster, self._emptiest),
             caveats=doubts + self._caveats(pod, verdict, cluster, is_ours),
         )
         return explanation, tallies(verdict)
