@@ -17,7 +17,6 @@ _LABELS = {
     "spec": "Spec: ",
     "status": "Status: ",
     "event": "Event ",
-    "change": "Change: ",
     "usage": "",
 }
 
@@ -71,6 +70,8 @@ def incident_entry(
 
 
 def _evidence_line(evidence: Evidence, now: datetime | None) -> str:
+    if evidence.time is None and evidence.source == "change":
+        return evidence.text[:1].upper() + evidence.text[1:]
     if evidence.time is None:
         return _LABELS[evidence.source] + evidence.text
     moment = in_utc(evidence.time)
