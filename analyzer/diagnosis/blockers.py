@@ -42,11 +42,13 @@ class Blocked(NamedTuple):
     stage: Stage | None
     nodes: list[NodeInfo]
     """Some of those that would do but for this stage. None where only the recorded verdict tells."""
-    details: list[str]
-    """Why the nearest few of them refuse it."""
+    refusals: list[Refusal]
+    """Those of this stage."""
     verdict: str
     closed: list[Node]
     """Lost or cordoned nodes that are meant for it, and large enough."""
+    is_confirmed: bool = True
+    """False if the scheduler recorded a refusal that the snapshot's nodes and pods do not bear out."""
 
 
 def blocked(snapshot: Snapshot, pod: Pod) -> Blocked:
@@ -54,7 +56,7 @@ def blocked(snapshot: Snapshot, pod: Pod) -> Blocked:
     verdict = judge(pod, cluster)
     if verdict.feasible or not cluster.nodes:
         stages = [stage for stage, words in _STAGES.items() if re.search(words, recorded)]
-        return Blocked(pod, stages[-1] if stages else None, [], [], recorded, [])
+        return Blocked(pod, stages[-1] if stages else None, [], [], recorded, [], is_confirmed=not verdict.feasible)
     words = recorded or verdict.message
     by_stage = {
         stage: [each for each in verdict.refusals if re.search(_STAGES[stage], each.reason)] for stage in _STAGES
@@ -74,7 +76,7 @@ def blocked(snapshot: Snapshot, pod: Pod) -> Blocked:
                 return Blocked(pod, "health", _some(cluster, left), [], words, closed)
         if not left & ~refused[stage]:
             nodes = _some(cluster, left)
-            return Blocked(pod, stage, nodes, _details(by_stage[stage], nodes), words, closed)
+            return Blocked(pod, stage, nodes, by_stage[stage], words, closed)
         left &= ~refused[stage]
     return Blocked(pod, None, [], [], words, closed)
 
@@ -114,10 +116,11 @@ def _large_enough(pod: Pod, cluster: Cluster, nodes: NodeSet) -> list[Node]:
     ]
 
 
-def _details(refusals: list[Refusal], nodes: list[NodeInfo]) -> list[str]:
+def nearest_refusals(blocked: Blocked) -> list[str]:
+    """Why the nearest few nodes refuse the pod."""
     found = []
-    for info in nodes[:20]:
-        obstacles = [each.explain(info) for each in refusals if each.explain and each.nodes >> info.index & 1]
+    for info in blocked.nodes[:20]:
+        obstacles = [each.explain(info) for each in blocked.refusals if each.explain and each.nodes >> info.index & 1]
         if obstacles:
             text = f"{info.node.name}: {'; '.join(each.detail for each in obstacles)}"
             found.append((sum(each.effort for each in obstacles), text))

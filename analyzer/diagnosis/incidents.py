@@ -212,7 +212,7 @@ def _effects(snapshot: Snapshot, draft: Draft) -> list[Effect]:
             said.setdefault(hpa.ref, f"asks for {counted(hpa.desired_replicas or 0, 'replica')}, and does not get them")
     return [
         Effect(kind=ref.kind, namespace=ref.namespace or None, name=ref.name, message=message)
-        for ref, message in said.items()
+        for ref, message in sorted(said.items(), key=lambda each: each[0].kind == "Node" and len(draft.starts) > 1)
         if ref != draft.start.subject
     ]
 

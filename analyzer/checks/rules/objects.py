@@ -12,6 +12,7 @@ from analyzer.checks.rules.node_health import lasting
 from analyzer.model.base import Condition, Object
 from analyzer.model.errors import Severity
 from analyzer.model.fields import Fields
+from analyzer.model.once import once
 from analyzer.model.pod import Pod
 from analyzer.model.record import Record
 from analyzer.model.snapshot import Snapshot
@@ -58,15 +59,21 @@ def _is_overdue(snapshot: Snapshot, claim: Claim) -> bool:
         waits = True
     else:
         # Without its class, only a pod that waits for it shows that it should be bound by now.
-        waits = bool(claim.storage_class) and not snapshot.has_all("StorageClass") and not _is_wanted(snapshot, claim)
+        waits = (
+            bool(claim.storage_class)
+            and not snapshot.has_all("StorageClass")
+            and claim.path not in _wanted_claims(snapshot)
+        )
     if waits and not claim.selected_node:
         return False
     return (snapshot.seconds_since(claim.created) or 0) > _PROVISIONING_SECONDS
 
 
-def _is_wanted(snapshot: Snapshot, claim: Claim) -> bool:
-    waiting = (pod for pod in snapshot.pods_by_node.get("", ()) if pod.namespace == claim.namespace)
-    return any(use.name == claim.name for pod in waiting for use in pod.constraints.claims)
+@once
+def _wanted_claims(snapshot: Snapshot) -> set[str]:
+    """Those of the pods that have no node."""
+    waiting = snapshot.pods_by_node.get("", ())
+    return {f"{pod.namespace}/{use.name}" for pod in waiting for use in pod.constraints.claims}
 
 
 @rule(

@@ -8,7 +8,7 @@ from msgspec import structs
 from analyzer.analysis.health.events import events_of
 from analyzer.analysis.health.pods import SCHEDULING_SECONDS, is_lost, is_on_lost_node
 from analyzer.checks.rule import CLUSTER
-from analyzer.diagnosis.blockers import Blocked
+from analyzer.diagnosis.blockers import Blocked, nearest_refusals
 from analyzer.diagnosis.cause import Answer, Because, Found, cause, from_event
 from analyzer.model.base import Ref, find_condition
 from analyzer.model.incident import Evidence
@@ -24,14 +24,16 @@ DEFAULT_SCHEDULER = "default-scheduler"
 
 
 def verdict_evidence(blocked: Blocked) -> list[Evidence]:
-    return [
-        Evidence("status", blocked.verdict, blocked.pod.created),
-        *(Evidence("spec", each) for each in blocked.details),
-    ]
+    return [Evidence("status", blocked.verdict, blocked.pod.created)]
 
 
 def _on_workload(snapshot: Snapshot, blocked: Blocked, message: str) -> Found:
-    return Found(snapshot.workload_of(blocked.pod), message, verdict_evidence(blocked), pod=blocked.pod)
+    evidence = verdict_evidence(blocked) + [Evidence("spec", each) for each in nearest_refusals(blocked)]
+    if not blocked.is_confirmed and snapshot.has_all(Pod.KIND):
+        evidence.append(
+            Evidence("status", "That verdict may be out of date: in this snapshot a node would take the pod")
+        )
+    return Found(snapshot.workload_of(blocked.pod), message, evidence, blocked.is_confirmed, pod=blocked.pod)
 
 
 def lost_room(snapshot: Snapshot, blocked: Blocked) -> Answer:
@@ -64,7 +66,7 @@ def nodes_cordoned(snapshot: Snapshot, blocked: Blocked) -> Answer:
     others = (
         f", as {'is' if len(nodes) == 2 else 'are'} {listing(each.name for each in nodes[1:])}" if nodes[1:] else ""
     )
-    evidence = [*(from_event(snapshot, event) for event in events), *verdict_evidence(blocked)[:1]]
+    evidence = [*(from_event(snapshot, event) for event in events), *verdict_evidence(blocked)]
     return Found(nodes[0].ref, f"is cordoned{others}, and no other node takes the new pods", evidence)
 
 
@@ -137,7 +139,12 @@ def insufficient_resources(snapshot: Snapshot, blocked: Blocked) -> Answer:
     ]
     named = re.findall(r"Insufficient ([\w./-]*\w)", blocked.verdict)
     text = "; ".join(parts) or f"more {' and '.join(named) or 'room'} than is free"
-    return _on_workload(snapshot, blocked, f"requests {text} on any node that it can use")
+    found = _on_workload(snapshot, blocked, f"requests {text} on any node that it can use")
+    # Workloads that would fit an empty node wait for one and the same reason: these nodes are full.
+    fits_empty_node = any(
+        all(info.allocatable.get(name, 0) >= size for name, size in needs.items()) for info in blocked.nodes
+    )
+    return structs.replace(found, group=blocked.nodes[0].node.name) if fits_empty_node else found
 
 
 @cause("host-port-conflict", "Drop its hostPort, or run no more replicas than there are nodes.")

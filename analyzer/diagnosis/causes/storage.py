@@ -1,6 +1,8 @@
 """A pod's claims and volumes."""
 
 import re
+from collections import defaultdict
+from itertools import islice
 
 from analyzer.analysis.health.events import events_of
 from analyzer.analysis.health.likeness import NEARLY, similarity
@@ -11,7 +13,9 @@ from analyzer.diagnosis.blockers import Blocked
 from analyzer.diagnosis.cause import Answer, Because, Found, cause, from_event
 from analyzer.diagnosis.causes.nodes import failing_agent
 from analyzer.diagnosis.causes.scheduling import verdict_evidence
+from analyzer.model.base import Ref
 from analyzer.model.incident import Evidence
+from analyzer.model.once import once
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.storage import Claim, StorageClass, Volume
@@ -19,6 +23,7 @@ from analyzer.model.words import amount, listing
 from analyzer.scheduling.filters.claims import claims_of
 
 _MOST_VOLUMES = 4
+_MOST_COMPARED = 200
 _NEARLY_FULL_PERCENT = 80
 
 
@@ -33,8 +38,16 @@ def _absent_claim(blocked: Blocked) -> str | None:
 
 
 def _near_claim(snapshot: Snapshot, namespace: str, name: str) -> str | None:
-    others = (claim.name for claim in snapshot.index(Claim).values() if claim.namespace == namespace)
+    others = _claim_names(snapshot).get(namespace, [])[:_MOST_COMPARED]
     return next((other for other in others if similarity(name, other) >= NEARLY), None)
+
+
+@once
+def _claim_names(snapshot: Snapshot) -> dict[str, list[str]]:
+    names = defaultdict(list)
+    for claim in snapshot.index(Claim).values():
+        names[claim.namespace].append(claim.name)
+    return names
 
 
 @cause("quota-exceeded")
@@ -78,7 +91,7 @@ def volume_zone_conflict(snapshot: Snapshot, blocked: Blocked) -> Answer:
         volume = snapshot.index(Volume).get(claim.volume_name)
         if volume and volume.node_affinity:
             message = f"is bound to volume {volume.name}, which needs {volume.node_affinity}; no usable node is there"
-            return Found(claim.ref, message, verdict_evidence(blocked)[:1])
+            return Found(claim.ref, message, verdict_evidence(blocked))
     message = "has a volume that no usable node reaches"
     return Found(snapshot.workload_of(blocked.pod), message, verdict_evidence(blocked))
 
@@ -91,7 +104,7 @@ def _claim_events(snapshot: Snapshot, claim: Claim) -> list[Evidence]:
 def storage_class_missing(snapshot: Snapshot, claim: Claim) -> Answer:
     """A claim names a StorageClass that does not exist, and no volume has that class."""
     name, classes = claim.storage_class, snapshot.index(StorageClass)
-    if not name or name in classes or any(each.storage_class == name for each in snapshot.index(Volume).values()):
+    if not name or name in classes or name in _classes_of_volumes(snapshot):
         return None
     is_recorded = any(
         "storageclass" in each.message and "not found" in each.message for each in events_of(snapshot, claim)
@@ -110,13 +123,44 @@ def volume_mismatch(snapshot: Snapshot, claim: Claim) -> Answer:
     storage_class, volumes = snapshot.index(StorageClass).get(claim.storage_class), snapshot.index(Volume)
     if claim.lost or (storage_class and storage_class.provisions and not claim.volume_name) or not volumes:
         return None
-    candidates = [volumes[claim.volume_name]] if claim.volume_name in volumes else volumes.values()
+    candidates = [volumes[claim.volume_name]] if claim.volume_name in volumes else _candidates(snapshot, claim)
     misfits = sorted(((_misfits(claim, each), each.name) for each in candidates), key=lambda each: len(each[0]))
     if not misfits[0][0]:
         return None
     evidence = [Evidence("spec", f"volume {name} {'; '.join(faults)}") for faults, name in misfits[:_MOST_VOLUMES]]
     message = f"matches no volume: the nearest, {misfits[0][1]}, {misfits[0][0][0]}"
     return Found(claim.ref, message, [*_claim_events(snapshot, claim), *evidence], since=claim.created)
+
+
+@once
+def _classes_of_volumes(snapshot: Snapshot) -> set[str]:
+    return {volume.storage_class for volume in snapshot.index(Volume).values()}
+
+
+def _candidates(snapshot: Snapshot, claim: Claim) -> list[Volume]:
+    """Volumes that are alike fail a claim alike, so a few stand for all, unless it selects them by label."""
+    found = {volume.name: volume for volume in _reserved(snapshot).get(claim.ref, ())}
+    for alike in _alike_volumes(snapshot):
+        selected = (volume for volume in alike if claim.selector and claim.selector.matches(volume.labels))
+        found |= {volume.name: volume for volume in (*islice(selected, _MOST_VOLUMES), *alike[:_MOST_VOLUMES])}
+    return list(found.values())
+
+
+@once
+def _reserved(snapshot: Snapshot) -> dict[Ref, list[Volume]]:
+    found = defaultdict(list)
+    for volume in snapshot.index(Volume).values():
+        if volume.claim:
+            found[volume.claim].append(volume)
+    return found
+
+
+@once
+def _alike_volumes(snapshot: Snapshot) -> list[list[Volume]]:
+    groups = defaultdict(list)
+    for each in snapshot.index(Volume).values():
+        groups[each.storage_class, each.size, each.access_modes, each.volume_mode, each.claim is None].append(each)
+    return list(groups.values())
 
 
 def _misfits(claim: Claim, volume: Volume) -> list[str]:
