@@ -6,25 +6,12 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from analyzer.cli import console
-from analyzer.cli.commands.capacity import capacity
-from analyzer.cli.commands.check import check
-from analyzer.cli.commands.describe import describe
-from analyzer.cli.commands.diff import diff
-from analyzer.cli.commands.explain import explain
-from analyzer.cli.commands.get import get
-from analyzer.cli.commands.logs import logs
-from analyzer.cli.commands.report import report
-from analyzer.cli.commands.timeline import timeline
-from analyzer.cli.commands.use import use
-from analyzer.cli.commands.utilization import utilization
-from analyzer.cli.commands.validate import validate
-from analyzer.cli.commands.whatif import whatif
-from analyzer.cli.commands.why import why
 from analyzer.cli.options import with_option_groups
 from analyzer.model.errors import KubesnapError, NotFoundError
 from analyzer.version import __version__
@@ -41,34 +28,40 @@ Examples:
 
 Exit codes: 0 done; 1 the answer is no; 2 a wrong call, or nothing usable in the input."""
 _GATES = ("check", "validate", "whatif")
-_COMMANDS = (
-    report,
-    check,
-    validate,
-    use,
-    describe,
-    get,
-    logs,
-    capacity,
-    utilization,
-    why,
-    whatif,
-    diff,
-    timeline,
-    explain,
+# Each is the function of that name in the file of that name in `commands/`.
+COMMANDS = (
+    "report",
+    "check",
+    "validate",
+    "use",
+    "describe",
+    "get",
+    "logs",
+    "capacity",
+    "utilization",
+    "why",
+    "whatif",
+    "diff",
+    "timeline",
+    "explain",
 )
 
-app = typer.Typer(
-    name="kubesnap",
-    help="Analyze a Kubernetes dump or support bundle, offline.",
-    epilog=_EPILOG,
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
-for _command in _COMMANDS:
-    app.command()(with_option_groups(_command))
+
+def application(names: Sequence[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        name="kubesnap",
+        help="Analyze a Kubernetes dump or support bundle, offline.",
+        epilog=_EPILOG,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    app.callback()(_root)
+    for name in names:
+        module = import_module(f"analyzer.cli.commands.{name}")
+        app.command()(with_option_groups(getattr(module, name)))
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -77,7 +70,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
@@ -98,6 +90,8 @@ def _is_gate(arguments: Sequence[str]) -> bool:
 
 
 def _run_command(arguments: Sequence[str]) -> int:
+    # Setting up every command would cost a tenth of a short run.
+    app = application([arguments[0]] if arguments and arguments[0] in COMMANDS else COMMANDS)
     try:
         app(console.with_flag_values(arguments), prog_name="kubesnap")
     except SystemExit as end:
@@ -132,4 +126,5 @@ def main() -> None:
             raise
         console.say("error", f"a bug in kubesnap: {error!r}. Run again with KUBESNAP_DEBUG=1 to see where.")
         code = 2
+    gc.freeze()  # or Python would search the whole snapshot for cycles on its way out
     sys.exit(code)

@@ -60,6 +60,8 @@ class FrameSplitter:
 
     def _find_start(self) -> re.Match[bytes] | None:
         """A marker that is indented more than the text is part of some object's message."""
+        if START not in self._held:  # several times faster than the pattern
+            return None
         for start in _START_LINE.finditer(self._held):
             line_start = self._held.rfind(b"\n", 0, start.start()) + 1
             is_first_in_line = self._held[line_start : start.start()] in (b"", self._margin)

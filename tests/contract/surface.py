@@ -9,7 +9,7 @@ import typer
 import analyzer
 from analyzer.checks.config import Thresholds
 from analyzer.checks.registry import RULES
-from analyzer.cli.main import app
+from analyzer.cli.main import application
 from analyzer.diagnosis.chain import CAUSES
 
 
@@ -30,7 +30,7 @@ def _fields(schema, definitions, path, above=()):
 
 
 def surface():
-    for name, command in typer.main.get_command(app).commands.items():
+    for name, command in typer.main.get_command(application()).commands.items():
         for option in (each for each in command.params if each.param_type_name == "option"):
             yield from (f"command {name} {flag}" for flag in (*option.opts, *option.secondary_opts))
         yield f"command {name}"

@@ -139,3 +139,13 @@ def test_a_large_store_leaves_no_file_behind(monkeypatch, tmp_path):
 def test_a_snapshot_can_be_sent_to_another_process():
     loaded = pickle.loads(pickle.dumps(analyzer.load(dump(node()))))
     assert loaded.store.fields(loaded.nodes[0]) == node()
+
+
+@pytest.mark.parametrize("as_items", [True, False])
+def test_a_large_object_is_whole_though_loading_skips_its_bulk(as_items):
+    data = {f"key-{number}": "kind: Pod\nmetadata:\n  name: inner\n" * 20 for number in range(40)}
+    large = obj("v1", "ConfigMap", "large", "shop", data=data, metadata={"labels": {"size": "l"}})
+    items = [node(), large, pod()]
+    path = dump(*items) if as_items else write("dump.yaml", "---\n".join(map(as_yaml, items)))
+    assert get("cm", "-l", "size=l", "-n", "shop", "-f", path, "-o", "json").json["items"] == [large]
+    assert get("pods", "-A", "-f", path, "-o", "name").out == "pod/p\n"

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from analyzer.loading.bundles import paths
@@ -47,6 +47,7 @@ class LogPath(NamedTuple):
     is_guess: bool = False
 
 
+@lru_cache(maxsize=1)  # it is asked twice in a row
 def log_paths(path: str) -> list[LogPath]:
     """Whose log the file may be."""
     if "log" not in path or paths.DATA_FILE.search(path):

@@ -7,11 +7,12 @@ import msgspec
 from analyzer.loading.archives.streams import Stream
 from analyzer.loading.kinds.common import ApiObject
 from analyzer.loading.kinds.registry import MANY, ONE, is_typed
+from analyzer.loading.parsing.bulk import LARGE_BYTES, without_bulk
 from analyzer.loading.parsing.pieces import Chunk, ListEnd, ListStart, Loss, Piece, Remark, Run
 from analyzer.loading.parsing.scan import FileEnd, Undo, scan
 from analyzer.loading.parsing.to_json import DECODE_ERRORS, chunk_to_json, list_items, run_to_json
 from analyzer.model.base import Value
-from analyzer.store.records import pack
+from analyzer.store.records import Syntax, pack
 
 
 class Decoded(Value, frozen=True):
@@ -55,7 +56,7 @@ def prepare_file(data: bytes, expected: bool, undo: Undo | None) -> list[Prepare
 
 def _prepare_run(run: Run) -> Decoded | Undecoded:
     texts = run.texts()
-    json = run_to_json(run, len(texts))
+    json = run_to_json(_without_bulk(run, texts), len(texts))
     try:
         objects = MANY.decode(json) if json else []
     except DECODE_ERRORS:
@@ -69,6 +70,13 @@ def _prepare_run(run: Run) -> Decoded | Undecoded:
     if len(chunks) == 1 and json is None:
         return Undecoded([(chunks[0], None)])
     return Undecoded([(chunk, _json_of(chunk)) for chunk in chunks])
+
+
+def _without_bulk(run: Run, texts: list[bytes]) -> Run:
+    if max(map(len, texts), default=0) < LARGE_BYTES or run.syntax is Syntax.JSON:
+        return run
+    slim = (without_bulk(Chunk(text, run.line, run.syntax)).text for text in texts)
+    return Run(b"".join(slim), run.line, run.syntax, run.indent)
 
 
 def _prepare_chunk(chunk: Chunk) -> Decoded | Undecoded:
@@ -88,7 +96,7 @@ def decode_typed(json: bytes | None) -> ApiObject | None:
 
 
 def _json_of(chunk: Chunk) -> bytes | None:
-    json = chunk_to_json(chunk)
+    json = chunk_to_json(without_bulk(chunk))
     return None if json is None else bytes(json)
 
 

@@ -25,10 +25,10 @@ class Run(Value, frozen=True):
     syntax: Syntax
     indent: bytes
     spans: Sequence[tuple[int, int]] = ()
-    """Where each item of JSON starts and ends."""
+    """Where each item starts and ends. For YAML it may be left to `texts` to find."""
 
     def texts(self) -> list[bytes]:
-        if self.syntax is Syntax.JSON:
+        if self.spans or self.syntax is Syntax.JSON:
             return [self.text[start:end] for start, end in self.spans]
         text, marker, texts, start = self.text, item_marker(self.indent), [], 0
         while start < len(text):

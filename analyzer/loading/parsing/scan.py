@@ -14,6 +14,7 @@ from analyzer.loading.parsing.pieces import Chunk, ListEnd, ListStart, Loss, Pie
 from analyzer.loading.parsing.split import split
 from analyzer.loading.parsing.text import Text
 from analyzer.model.base import Value
+from analyzer.store.records import Syntax
 
 Undo = Callable[[bytes], bytes]
 """Takes back a collector's edits."""
@@ -73,7 +74,9 @@ def scan(stream: Stream, expected: bool, undo: Undo | None, on_log: OnLog) -> It
     is_binary = len(_CONTROL.findall(head, 0, 1024)) > 32
     if is_wanted and not is_binary:
         for piece in _bounded(split(text)):
-            if undo and isinstance(piece, Run | Chunk):
+            if undo and isinstance(piece, Run) and piece.syntax is not Syntax.JSON:
+                yield structs.replace(piece, text=undo(piece.text), spans=())
+            elif undo and isinstance(piece, Run | Chunk):
                 yield structs.replace(piece, text=undo(piece.text))
             else:
                 yield piece

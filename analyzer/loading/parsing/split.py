@@ -7,6 +7,7 @@ and anything else is a remark that someone pasted along.
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 from analyzer.loading import limits
 from analyzer.loading.archives.streams import CHUNK, DamagedError
@@ -151,12 +152,13 @@ class _Splitter:
         text, marker, size = self._text, item_marker(indent), _RUN_BYTES
         while True:
             window, line = text.peek(size), text.line
-            end = _BLOCK_END.search(window)
+            starts, end = _items_and_end(window)
             if end or len(window) < size:
                 break
             cut = window.rfind(marker, 0, -1)
             if cut > 0:
-                yield Run(text.take(cut + 1), line, Syntax.YAML_ITEM, indent)
+                spans = () if indent else list(pairwise([0, *(start for start in starts if start <= cut + 1)]))
+                yield Run(text.take(cut + 1), line, Syntax.YAML_ITEM, indent, spans)
                 size = _RUN_BYTES
             else:
                 size = _doubled(size)
@@ -292,6 +294,16 @@ class _Splitter:
     def _scalar(self, key: bytes) -> str:
         match = _SCALAR.search(self._blocks.get(key, b""))
         return match[1].decode() if match else ""
+
+
+def _items_and_end(window: bytes) -> tuple[list[int], re.Match[bytes] | None]:
+    """Where unindented items start, and where the list ends. One pass serves both, since it looks at every line."""
+    starts: list[int] = []
+    for line in _UNINDENTED.finditer(window):
+        if end := _BLOCK_END.match(window, line.start()):
+            return starts, end
+        starts.append(line.start() + 1)
+    return starts, None
 
 
 def _doubled(size: int) -> int:
