@@ -1,7 +1,12 @@
 """Keep credentials out of the text that a report quotes from events, statuses and logs."""
 
+import json
 import re
+from collections.abc import Iterable
+from functools import lru_cache
+from urllib.parse import quote, unquote
 
+from analyzer.analysis.credentials import SECRET_NAME, credential_spans
 from analyzer.analysis.health.specs import spec_of
 from analyzer.model.base import Object
 from analyzer.model.event import Event
@@ -12,23 +17,7 @@ from analyzer.model.workload import Workload
 MASK = "***"
 MOST_CHARACTERS = 400
 _MOST_SEARCHED = 8192
-_SECRET_NAME = r"pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|(?:api|access|private|secret)[_-]?key"
-_NAMES_A_SECRET = re.compile(rf"{_SECRET_NAME}|key$|auth|dsn", re.IGNORECASE)
-# The first group of each is kept.
-_CREDENTIALS = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        r"(://[^\s/:@]{0,100}:)[^\s/]{1,200}(?=@)",
-        r"(\b\w{1,60}:)[^\s/:]{1,200}(?=@(?:tcp|unix)\()",
-        r"(\b(?:bearer|authorization:\s?basic)\s)[\w.+/=~-]{8,}",
-        rf"""((?:{_SECRET_NAME})\\?["']?\s?[=:]\s?\\?["'])[^"'\\]+""",
-        rf"""((?:{_SECRET_NAME})=)[^\s"'&;,]+""",
-        r"""((?:password|passwd|api[_-]?key|[_-]token|[_-]secret): )(?!(?:yes|no)\b)[^\s"',]+""",
-        r"(--(?:password|token|api-key) )[^\s-]\S*",
-        r"()\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
-        r"()\b(?:A[KS]IA[0-9A-Z]{16}|gh[pousr]_\w{20,}|xox[abprs]-[\w-]{10,}|[sr]k_live_\w{10,})\b",
-    )
-]
+NAMES_A_SECRET = re.compile(rf"{SECRET_NAME}|key$|auth|dsn", re.IGNORECASE)
 # Settings rather than secrets, which the same message may well use as ordinary words.
 _ORDINARY = re.compile(r"\d{1,5}|true|false|yes|no|on|off|none|(?:en|dis)abled|warning|production|default|localhost")
 _SHORTEST_VALUE, _SHORTEST_SECRET = 6, 3
@@ -39,23 +28,47 @@ _OWN_WORDS = frozenset(
 )
 
 
-def masked(snapshot: Snapshot, about: Object | None, text: str) -> str:
-    """Without the env values of the pod or workload that it is about, and without what looks like a credential."""
+def masked(snapshot: Snapshot, about: Object | None, text: str, env: Iterable[tuple[str, str]] = ()) -> str:
+    """Without the env values of the pod or workload that it is about, and without what looks like a credential.
+
+    `env` has more names and values to keep out, such as those of another revision.
+    """
+    # All are looked for in the text as it came: one mask would spoil the shape by which the next is told.
+    spans = list(credential_spans(text))
     if text and isinstance(about, Pod | Workload):
-        for value in _private_values(snapshot, about, text):
-            text = re.sub(rf"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])", MASK, text)
-    for pattern in _CREDENTIALS:
-        text = pattern.sub(rf"\1{MASK}", text)
-    return text
+        own = [each for container in spec_of(snapshot, about).containers for each in container.env.items()]
+        for value in _private_values(snapshot, about, [*own, *env], text):
+            pattern = rf"(?:(?<![A-Za-z0-9])|(?<=\s-[a-z])|(?<=\\[nt])){re.escape(value)}(?![A-Za-z0-9])"
+            spans += [match.span() for match in re.finditer(pattern, text)]
+    parts: list[str] = []
+    position = 0
+    for start, end in sorted(spans):
+        if start > position or not parts:
+            parts += [text[position:start], MASK]
+        position = max(position, end)
+    return "".join(parts) + text[position:]
+
+
+def without_middle(text: str, most: int) -> str:
+    """Cut between words, since a part of a credential is no longer told as one."""
+    if len(text) <= most:
+        return text
+    start, end = text[: most // 2], text[-most // 2 :]
+    return f"{start.rpartition(' ')[0]} ... {end.partition(' ')[2]}"
 
 
 def quoted(snapshot: Snapshot, about: Object | None, text: str) -> str:
     """Masked, on one line, and of bounded length."""
-    line = " ".join(masked(snapshot, about, text[:_MOST_SEARCHED]).split())
+    return bounded(masked(snapshot, about, without_middle(text, _MOST_SEARCHED)))
+
+
+def bounded(text: str) -> str:
+    line = " ".join(text.split())
     if len(line) <= MOST_CHARACTERS:
         return line
     # A wrapped error ends with its cause.
-    return f"{line[: MOST_CHARACTERS * 2 // 5]} ... {line[-MOST_CHARACTERS * 3 // 5 :]}"
+    room = MOST_CHARACTERS - len(" ... ")
+    return f"{line[: room * 2 // 5]} ... {line[-room * 3 // 5 :]}"
 
 
 def event_text(snapshot: Snapshot, event: Event) -> str:
@@ -74,19 +87,31 @@ def _sibling(snapshot: Snapshot, event: Event) -> Object | None:
     return next(filter(None, map(snapshot.find, candidates)), None)
 
 
-def _private_values(snapshot: Snapshot, about: Object, text: str) -> list[str]:
-    """Those that the text repeats, the longest first."""
-    values = set()
-    for container in spec_of(snapshot, about).containers:
-        for name, value in container.env.items():
-            if value in text and _is_private(snapshot, about, name, value):
-                values.add(value)
-    return sorted(values, key=len, reverse=True)
+def _private_values(snapshot: Snapshot, about: Object, env: Iterable[tuple[str, str]], text: str) -> set[str]:
+    """Those that the text repeats, as it spells them."""
+    found: set[str] = set()
+    for name, value in env:
+        repeated = [each for each in _spellings(value) if each in text]
+        if repeated and _is_private(snapshot, about, name, value):
+            found.update(repeated)
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _spellings(value: str) -> set[str]:
+    """A program may escape a value, or print only one of its lines, or only the password in it."""
+    parts = [value[start:end] for start, end in credential_spans(value[:_MOST_SEARCHED])]
+    parts += [unquote(part) for part in parts]
+    parts += [line.strip() for line in value.splitlines()]
+    found = {value, *(part for part in parts if len(part) >= _SHORTEST_VALUE)}
+    return (
+        found | {json.dumps(each)[1:-1] for each in found} | {quote(each, safe="", errors="replace") for each in found}
+    )
 
 
 def _is_private(snapshot: Snapshot, about: Object, name: str, value: str) -> bool:
     is_ordinary = bool(_ORDINARY.fullmatch(value.lower()))
-    if _NAMES_A_SECRET.search(name):
+    if NAMES_A_SECRET.search(name):
         return len(value) >= _SHORTEST_SECRET and (value.isdecimal() or not is_ordinary)
     if is_ordinary or len(value) < _SHORTEST_VALUE:
         return False
