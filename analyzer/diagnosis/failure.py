@@ -60,8 +60,10 @@ class Failure:
                 return lines
             read.append(lines)
         # The log may have been collected a moment after the status, when a new run had begun.
-        read.append(readable(self.end_message.splitlines()) if self.has_ended else [])
-        return next(filter(None, read), [])
+        last_words = readable(self.end_message.splitlines()) if self.has_ended else []
+        if tells_of_failure(last_words):
+            return last_words
+        return next(filter(None, [*read, last_words]), [])
 
     @cached_property
     def telling(self) -> list[str]:

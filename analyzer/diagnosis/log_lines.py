@@ -2,39 +2,66 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice, takewhile
 from typing import Any
 
 import msgspec
 
-_MOST_LINES, _LONGEST_LINE = 600, 4000
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_TIME = re.compile(r"^\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: |$)")
-# Frames of a stack trace, the source that Python quotes, and the options in a usage text.
-_DETAIL = re.compile(r"\s|goroutine \d|[\w./*()-]+\(.*\)$|created by |Traceback |During handling|The above exception")
-_EXCEPTION = re.compile(
-    r"(?:Caused by: |Exception in thread \S+ |Uncaught )?[\w.$]*(?:Error|Exception|Timeout)\b ?(?:\[\w+\])?(?::|$)"
+from analyzer.analysis.masking import NAMES_A_SECRET, without_middle
+from analyzer.diagnosis.stack_traces import Statement, statements
+
+_LONGEST_LINE = 4000
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+# The runtime's time and stream may come before the program's own time.
+_TIME = re.compile(
+    r"^(?:\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d| UTC)?\]?"
+    r"(?: std(?:out|err) [FP])?(?: +(?=(?:TRACE|DEBUG|INFO|WARN|ERROR)\b)|[ \t]|$)){1,2}"
+)
+_LEVEL = re.compile(
+    r"\b(TRACE|DEBUG?|INFO|NOTICE|WARN(?:ING)?|ERROR?|SEVERE|FATAL?|CRITICAL|PANIC|EMERG)\b|level=\"?(\w+)"
+    r"|^([IWEF])\d{4} |\[(debug|info|notice|warn|error|crit|emerg)\w*\]"
+    r"|^(trce|dbug|info|warn|warning|fail|crit|error|panic|fatal)[:\t]"
 )
 _FATAL = re.compile(
-    r"^(?:panic|fatal error|fatal):|\b(?:FATAL|CRITICAL|PANIC|EMERG|[Ff]atal error)\b|level=(?:fatal|panic)|\[emerg\]"
-    r"|^F\d{4} |flag provided but not defined|[Uu]nknown (?:command|flag|option|directive|shorthand)|panicked at"
-    r"|unrecognized (?:option|argument)|[Ii]nvalid (?:option|argument)|exec format error|already in use"
+    r"\b[Ff]atal error\b|flag provided but not defined|[Uu]nknown (?:command|flag|option|directive|shorthand)"
+    r"|panicked at|unrecognized (?:option|argument)|[Ii]nvalid (?:option|argument)|exec format error|already in use"
 )
-_ERROR = re.compile(
-    r"\b(?:error|err|exception|failed|failure|cannot|can't|could not|unable|denied|refused|invalid|not found|"
-    r"no such|missing|timed out|timeout|violates|required)\b|^E\d{4} ",
-    re.IGNORECASE,
+_REASON = (
+    r"cannot|can't|could not|unable|denied|refused|invalid|not found|no such|missing|timed out|timeout|violates"
+    r"|required|not set|must be|unbound variable|no space left|read-only file system|not permitted|out of memory"
 )
-_ROUTINE = re.compile(r"\b(?:INFO|DEBUG|TRACE|NOTICE)\b|level=(?:info|debug|trace)|^I\d{4} |\[(?:info|notice)\]")
-_WARNING = re.compile(r"\bWARN(?:ING)?\b|level=warn|^W\d{4} |\[warn")
-# What a program says last, whatever went wrong.
+_ERROR = re.compile(rf"\b(?:error|err|exception|failed|failure|{_REASON})\b", re.IGNORECASE)
+# What a program says last, whatever went wrong, unless it gives the reason with it.
 _FAREWELL = re.compile(
     r"exiting|shutting down|giving up|aborting|exit (?:status|code)|exited with"
-    r"|(?:run|startup|migration|command) failed",
+    r"|(?:run|startup|migration|command) failed|worker failed to boot|^npm (?:ERR!|error) ",
     re.IGNORECASE,
 )
-_FAREWELL_WEIGHT, _WARNING_WEIGHT, _ERROR_WEIGHT, _FATAL_WEIGHT = 1, 2, 3, 4
+_GIVES_REASON = re.compile(
+    rf"\b(?:{_REASON})\b|\berr(?:or)?\"?(?:=|: \")|(?:failed|exiting|aborting): \w", re.IGNORECASE
+)
+_WINDING_DOWN = re.compile(r"\b(?:stop|shut|clos|destroy|drain|flush)", re.IGNORECASE)
+_RECOVERED = re.compile(
+    r"(?<!not )\b(?:re)?connected\b|connection established|listening on|\bStarted \w+ in\b", re.IGNORECASE
+)
+_ROUTINE_WEIGHT, _FAREWELL_WEIGHT, _WARNING_WEIGHT, _ERROR_WEIGHT, _FATAL_WEIGHT = range(5)
+_LEVEL_WEIGHTS = {
+    name: weight
+    for weight, names in (
+        (_ROUTINE_WEIGHT, "trace trce debug debu dbug info i notice"),
+        (_WARNING_WEIGHT, "warn warning w"),
+        (_ERROR_WEIGHT, "error erro e severe fail"),
+        (_FATAL_WEIGHT, "fatal fata f critical crit panic emerg"),
+    )
+    for name in names.split()
+}
+_MOST_ROUTINE_LINES = 12
+_SAME_ENDING = 30
 _MISSING_LOG = "unable to retrieve container logs"
-_LEVELS = {10: "trace", 20: "debug", 30: "info", 40: "warn", 50: "error", 60: "fatal"}
+_NUMBERED_LEVELS = {10: "trace", 20: "debug", 30: "info", 40: "warn", 50: "error", 60: "fatal"}
+_LEVEL_KEYS = ("level", "severity", "levelname", "log.level", "lvl", "@l", "LogLevel")
+_MESSAGE_KEYS = ("msg", "message", "Message", "event", "@m", "@mt")
+_UNTOLD_KEYS = (*_LEVEL_KEYS, "time", "ts", "timestamp", "@timestamp", "@t", "caller", "pid", "hostname")
 
 FAILED_LOOKUP = re.compile(
     r"no such host|ENOTFOUND|EAI_AGAIN|UnknownHost|name resolution|Name or service not known|bad address|lookup \S+ on"
@@ -55,14 +82,13 @@ TURNED_AWAY = re.compile(
 
 
 def readable(lines: Sequence[str]) -> list[str]:
-    """The end of a log without colours and times, and with JSON records as plain lines."""
+    """A log without colours and times, and with JSON records as plain lines."""
     found = []
-    for line in lines[-_MOST_LINES:]:
-        line = _COLOUR.sub("", line[:_LONGEST_LINE]).rstrip()
-        text = _TIME.sub("", line)
-        if text and not text.startswith(_MISSING_LOG):
+    for line in lines:
+        text = _TIME.sub("", _COLOUR.sub("", line).rstrip())
+        if not text.startswith(_MISSING_LOG):
             found += _from_json(text) if text.startswith("{") else [text]
-    return found
+    return [without_middle(line, _LONGEST_LINE) for line in found if line.strip()]
 
 
 def _from_json(line: str) -> list[str]:
@@ -70,62 +96,90 @@ def _from_json(line: str) -> list[str]:
         record = msgspec.json.decode(line, type=dict[str, Any])
     except (msgspec.DecodeError, RecursionError):
         return [line]
-    level = next((record[key] for key in ("level", "severity", "levelname", "log.level") if key in record), "")
-    parts = [_LEVELS.get(level, "") if isinstance(level, int) else str(level)]
-    skipped = ("level", "severity", "levelname", "log.level", "time", "ts", "timestamp", "@timestamp", "caller", "pid")
-    traces = []
+    if record.keys() == {"log", "stream", "time"}:  # Docker's file on the node
+        return readable(str(record["log"]).splitlines())
+    level = next((record[key] for key in _LEVEL_KEYS if key in record), "")
+    name = _NUMBERED_LEVELS.get(level, "") if isinstance(level, int) else str(level)
+    messages, details, traces = [], [], []
     for key, value in record.items():
-        text = str(value.get("message", "")) if isinstance(value, dict) else str(value)
-        if "\n" in text:
-            traces += text.splitlines()
-        elif text and key not in skipped:
-            parts.append(text if key in ("msg", "message") else f"{key}={text}")
-    parts[0] = parts[0].upper()
-    return [" ".join(filter(None, parts)), *traces]
+        if isinstance(value, dict):  # an error with its parts
+            traces += str(value.get("stack") or value.get("stack_trace") or "").splitlines()
+        text = str(value.get("message", "") if isinstance(value, dict) else value).strip()
+        if not text or key in _UNTOLD_KEYS:
+            continue
+        first, *rest = text.splitlines()
+        if key in _MESSAGE_KEYS and not first.startswith("Traceback "):
+            messages.append(first)
+            traces += rest
+        elif NAMES_A_SECRET.search(key):
+            # The quotes tell masking where the value ends.
+            details.append(f"{key}={msgspec.json.encode(text).decode()}")
+        elif rest:
+            traces += [first, *rest]
+        else:
+            details.append(f"{key}={text}")
+    return [" ".join(filter(None, [name.upper().replace("INFORMATION", "INFO"), *messages, *details])), *traces]
 
 
 def telling_lines(lines: Sequence[str]) -> list[str]:
     """The line that tells most, then perhaps one that adds to it."""
-    if "Description:" in lines and any("FAILED TO START" in line for line in lines):  # Spring Boot's own analysis
-        start = len(lines) - list(reversed(lines)).index("Description:")
-        return list(lines[start : start + 1])
-    said = [(position, line) for position, line in enumerate(lines) if not _DETAIL.match(line) or _is_cause(line)]
-    # What a program said before it went back to its routine did not end it.
-    routine = [position for position, line in said if _ROUTINE.search(line)]
-    recent = [line.strip() for position, line in said if len(routine) < 12 or position > routine[-12]]
-    weighed = sorted(((_weight(line), position) for position, line in enumerate(recent)), reverse=True)
-    best = [recent[position] for weight, position in weighed if weight > 0]
-    if best and (root := _python_root(lines)):
-        best.insert(0, root)
-    return list(dict.fromkeys(best))[:2] or recent[-1:]
+    return [text for _, text in _telling(lines)]
 
 
 def tells_of_failure(lines: Sequence[str]) -> bool:
-    return any(_weight(line) >= _ERROR_WEIGHT for line in telling_lines(lines))
+    return any(weight >= _ERROR_WEIGHT for weight, _ in _telling(lines))
 
 
-def _is_cause(line: str) -> bool:
-    return line.lstrip().startswith(("Caused by: ", "[cause]: ")) or bool(_EXCEPTION.match(line))
+def _telling(lines: Sequence[str]) -> list[tuple[int, str]]:
+    """Each with its weight."""
+    if "Description:" in lines[:-1] and any("FAILED TO START" in line for line in lines):  # Spring Boot's own analysis
+        start = len(lines) - list(reversed(lines[:-1])).index("Description:") - 1
+        details = takewhile(lambda line: line != "Action:", lines[start : start + 5])
+        return [(_FATAL_WEIGHT, " ".join(line.strip() for line in details))]
+    recent = _recent(statements(lines))
+    ranked = sorted((each for each in recent if each[0]), key=lambda each: -each[0])
+    if not ranked:
+        return recent[:1]
+    best = ranked[0]
+    # Many programs say the same twice, behind different prefixes.
+    others = (each for each in ranked if not best[1].endswith(each[1].partition(": ")[2][-_SAME_ENDING:] or each[1]))
+    return [best, *islice((each for each in others if each is not best), 1)]
 
 
-def _weight(line: str) -> int:
-    if _is_cause(line):
-        return _FATAL_WEIGHT
-    if _FAREWELL.search(line) and len(line) < 100 and line.count(": ") < 2 and "=" not in line.partition("msg=")[2]:
-        return _FAREWELL_WEIGHT
-    if _FATAL.search(line):
-        return _FATAL_WEIGHT
-    if not _ERROR.search(line) or _ROUTINE.search(line):
-        return 0
-    return _WARNING_WEIGHT if _WARNING.search(line) else _ERROR_WEIGHT
-
-
-def _python_root(lines: Sequence[str]) -> str | None:
-    """Python prints a chain of exceptions from its root on."""
-    root = None
-    for position in range(len(lines) - 1, 0, -1):
-        if lines[position].startswith(("During handling of the above", "The above exception was the direct")):
-            root = next((line for line in reversed(lines[:position]) if _EXCEPTION.match(line)), root)
-        elif lines[position].startswith("Traceback ") and not _DETAIL.match(lines[position - 1]):
+def _recent(said: Sequence[Statement]) -> list[tuple[int, str]]:
+    """The last first. What a program said before it recovered, or went back to its routine, did not end it."""
+    found, routine, has_failed = [], 0, False
+    for statement in reversed(said):
+        text, weight = statement.text, _weight(statement)
+        if weight == _ROUTINE_WEIGHT:
+            if has_failed and _RECOVERED.search(text):
+                break
+            if _level(text) == _ROUTINE_WEIGHT and not _WINDING_DOWN.search(text):
+                routine += 1
+        if routine == _MOST_ROUTINE_LINES:
             break
-    return root
+        has_failed = has_failed or weight >= _ERROR_WEIGHT
+        found.append((weight, text))
+    return found
+
+
+def _level(line: str) -> int | None:
+    """The weight of the first level that it names: a later one is part of the message."""
+    match = _LEVEL.search(line)
+    return _LEVEL_WEIGHTS.get(match[match.lastindex or 0].lower()) if match else None
+
+
+def _weight(statement: Statement) -> int:
+    line, level = statement.text, _level(statement.text)
+    is_farewell = bool(_FAREWELL.search(line)) and not _GIVES_REASON.search(line)
+    if statement.is_exception:
+        return _FAREWELL_WEIGHT if is_farewell and "HaltServer" in line else _FATAL_WEIGHT  # gunicorn's own end
+    if is_farewell and len(line) < 160:
+        return _ROUTINE_WEIGHT if level == _ROUTINE_WEIGHT else _FAREWELL_WEIGHT
+    if _FATAL.search(line) and level != _WARNING_WEIGHT:
+        return _FATAL_WEIGHT
+    if level == _WARNING_WEIGHT:
+        return _WARNING_WEIGHT if _ERROR.search(line) else _ROUTINE_WEIGHT
+    if level is not None:
+        return level
+    return _ERROR_WEIGHT if _ERROR.search(line) else _ROUTINE_WEIGHT
