@@ -1,17 +1,20 @@
 """What a workload's last rollout changed."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from analyzer.analysis.health.events import events_of
-from analyzer.analysis.health.specs import pod_spec_fields
 from analyzer.analysis.health.workloads import children
-from analyzer.analysis.masking import quoted
-from analyzer.model.base import Object
+from analyzer.analysis.masking import bounded, masked
+from analyzer.diagnosis.template_changes import Path, flat, is_restart, metadata_changes, spec_changes
+from analyzer.model.base import Ref
 from analyzer.model.fields import Fields
 from analyzer.model.incident import Evidence
+from analyzer.model.once import once
 from analyzer.model.pod import Pod
+from analyzer.model.record import Record
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import counted, listing
 
@@ -19,77 +22,149 @@ _REVISION = "deployment.kubernetes.io/revision"
 _HASH = "controller-revision-hash"
 _RECENT_SECONDS = 86_400
 # What differs between any two pods.
-_OF_ONE_POD = ("nodeName", "hostname", "kube-api-access", "matchFields", "claimName", "-token-")
-_HIDDEN = ("env", "httpHeaders", "exec")
+_OF_ONE_POD = ("nodeName", "hostname", "matchFields", "claimName")
+_TOKEN_VOLUMES = ("kube-api-access", "-token-", "/var/run/secrets/")
 _MOST_CHANGES = 5
 
 
 class _Revision(NamedTuple):
     name: str
-    spec: Fields
+    template: Fields
     ready: int
     created: datetime | None
-    source: Object
+    number: int = 0
+    pods: Sequence[Pod] = ()
+    was_complete: bool = False
+    """Its workload records it as the last one that all replicas ran."""
 
 
 def rollout_evidence(snapshot: Snapshot, pod: Pod) -> Iterator[Evidence]:
     """Set the failing pod's revision against the last one that worked."""
-    pair = _replica_sets(snapshot, pod) or _controller_revisions(snapshot, pod) or _pods(snapshot, pod)
-    if pair is None:
+    history = _replica_sets(snapshot, pod) or _controller_revisions(snapshot, pod)
+    history.sort(key=lambda each: -each.number)
+    new = next((each for each in history if any(other is pod for other in each.pods)), None)
+    old = _last_working(history, new) if new else None
+    if new and old:
+        yield from _compared(snapshot, pod, history, new, old)
+    elif pair := _pods(snapshot, pod):
+        yield from _compared(snapshot, pod, pair, *pair)
+    else:
         workload = snapshot.workload(snapshot.workload_of(pod))
         for event in events_of(snapshot, workload, "ScalingReplicaSet")[:1] if workload else ():
             yield Evidence("change", event.message, event.first_seen)
+
+
+def _last_working(history: Sequence[_Revision], new: _Revision) -> _Revision | None:
+    """Else the one before. A rollback gives the one that worked the highest number, so that may be a newer one."""
+    older = history[history.index(new) + 1 :]
+    restored = [each for each in history if each.number > new.number and _is_before(each.created, new.created)]
+    working = (each for each in (*older, *restored) if each.ready or each.was_complete)
+    return next(working, older[0] if older else None)
+
+
+def _compared(
+    snapshot: Snapshot, pod: Pod, history: Sequence[_Revision], new: _Revision, old: _Revision
+) -> Iterator[Evidence]:
+    # A rollback takes up an old revision again, so only the pods tell when it was.
+    is_rollback = any(each.number < new.number and _is_before(new.created, each.created) for each in history)
+    began = min((each.created for each in new.pods if each.created), default=None) if is_rollback else new.created
+    if not old.ready and (snapshot.seconds_since(began) or 0) > _RECENT_SECONDS:
         return
-    new, old = pair
-    if not old.ready and (snapshot.seconds_since(new.created) or 0) > _RECENT_SECONDS:
-        return
-    changes = listing(_differences(_flat(old.spec), _flat(new.spec)), _MOST_CHANGES) or "only labels or annotations"
-    changes = quoted(snapshot, old.source, quoted(snapshot, pod, changes))
-    yield Evidence("change", f"{new.name} was rolled out, and changed {changes}", new.created)
+    is_apart = any(old.number < each.number < new.number for each in history) or old.number > new.number
+    action = "was rolled out as a rollback" if is_rollback else "was rolled out"
+    verb = f"differs from {old.name} in" if is_apart else "changed"
+    yield Evidence("change", f"{new.name} {action}, and {verb} {_changes(snapshot, pod, old, new)}", began)
     if old.ready:
         yield Evidence("change", f"{old.name} still serves, with {counted(old.ready, 'ready pod')}")
     else:
-        yield Evidence("change", f"{old.name}, the one before, no longer serves")
+        role = "the last that was rolled out in full" if old.was_complete else "the one before"
+        yield Evidence("change", f"{old.name}, {role}, no longer serves")
+    if history[0].number > new.number:
+        yield Evidence("change", f"{history[0].name} is the one wanted now, but {pod.name} still runs {new.name}")
 
 
-def _replica_sets(snapshot: Snapshot, pod: Pod) -> tuple[_Revision, _Revision] | None:
-    numbered = []
-    for each in children(snapshot).get(snapshot.workload_of(pod), ()):
+def _is_before(first: datetime | None, second: datetime | None) -> bool:
+    return first is not None and second is not None and first < second
+
+
+def _changes(snapshot: Snapshot, pod: Pod, old: _Revision, new: _Revision) -> str:
+    before, after = _values(old.template), _values(new.template)
+    env = [(path[3], value) for path, value in (*before.items(), *after.items()) if path[2::2] == ("env", "value")]
+    changes = spec_changes(before, after, lambda text: masked(snapshot, pod, text, env))
+    metadata = old.template["metadata"], new.template["metadata"]
+    if not _is_pod(new.template):
+        changes += metadata_changes(*metadata)
+    if changes:
+        return bounded(listing(changes, _MOST_CHANGES))
+    return "nothing but the time of its restart" if is_restart(*metadata) else "nothing in its pods' spec"
+
+
+def _is_pod(template: Fields) -> bool:
+    return bool(template["metadata"]["ownerReferences"])
+
+
+def _values(template: Fields) -> dict[Path, str]:
+    values = flat(template["spec"])
+    if not _is_pod(template):
+        return values
+    return {
+        path: value
+        for path, value in values.items()
+        if not any(part in _OF_ONE_POD or any(word in part for word in _TOKEN_VOLUMES) for part in path)
+    }
+
+
+def _replica_sets(snapshot: Snapshot, pod: Pod) -> list[_Revision]:
+    found = []
+    workload = snapshot.workload_of(pod)
+    for each in children(snapshot).get(workload, ()):
         if each.kind == "ReplicaSet":
             fields = Fields.of(snapshot, each)
             number = str(fields["metadata"]["annotations"][_REVISION])
-            name = f"revision {number}" if number else f"ReplicaSet {each.name}"
-            revision = _Revision(name, pod_spec_fields(fields), each.ready_replicas or 0, each.created, each)
-            numbered.append((int(number) if number.isdecimal() and len(number) < 10 else 0, revision))
-    ordered = [revision for _, revision in sorted(numbered, key=lambda each: -each[0])]
-    return _pair(ordered, pod.owner.name if pod.owner else "")
-
-
-def _controller_revisions(snapshot: Snapshot, pod: Pod) -> tuple[_Revision, _Revision] | None:
-    if _HASH not in pod.labels or pod.owner is None:
-        return None
-    numbered, own = [], ""
-    siblings = snapshot.pods_by_workload[snapshot.workload_of(pod)]
-    for record in snapshot.records_of("ControllerRevision").values():
-        if (record.namespace, record.owner) == (pod.namespace, pod.owner):
-            fields = Fields.of(snapshot, record)
-            ready = sum(each.ready for each in siblings if record.name.endswith(each.labels.get(_HASH, "?")))
-            name = f"revision {fields['revision']}"
-            numbered.append(
-                (
-                    fields["revision"].integer,
-                    _Revision(name, pod_spec_fields(fields["data"]), ready, record.created, pod),
-                )
+            is_number = number.isdecimal() and len(number) < 10
+            own = [one for one in snapshot.pods_by_workload[workload] if one.owner and one.owner.name == each.name]
+            revision = _Revision(
+                name=f"revision {number}" if is_number else f"ReplicaSet {each.name}",
+                template=fields["spec"]["template"],
+                ready=each.ready_replicas or 0,
+                created=each.created,
+                number=int(number) if is_number else 0,
+                pods=own,
             )
-            own = name if record.name.endswith(pod.labels[_HASH]) else own
-    return _pair([revision for _, revision in sorted(numbered, key=lambda each: -each[0])], own)
+            found.append(revision)
+    return found
 
 
-def _pair(newest_first: list[_Revision], own: str) -> tuple[_Revision, _Revision] | None:
-    for position, revision in enumerate(newest_first):
-        if own in (revision.name, revision.source.name) and (older := newest_first[position + 1 :]):
-            return revision, next((each for each in older if each.ready), older[0])
-    return None
+def _controller_revisions(snapshot: Snapshot, pod: Pod) -> list[_Revision]:
+    found = []
+    ref = snapshot.workload_of(pod)
+    workload = snapshot.workload(ref)
+    complete = str(Fields.of(snapshot, workload)["status"]["currentRevision"]) if workload else ""
+    for record in _revisions_by_owner(snapshot).get(ref, ()):
+        fields = Fields.of(snapshot, record)
+        # A StatefulSet's pods carry the revision's name, and a DaemonSet's only its hash.
+        labels = (record.name, record.name.rpartition("-")[2])
+        own = [each for each in snapshot.pods_by_workload[ref] if each.labels.get(_HASH) in labels]
+        revision = _Revision(
+            name=f"revision {fields['revision'].integer}",
+            template=fields["data"]["spec"]["template"],
+            ready=sum(each.ready and each.live for each in own),
+            created=record.created,
+            number=fields["revision"].integer,
+            pods=own,
+            was_complete=record.name == complete,
+        )
+        found.append(revision)
+    return found
+
+
+@once
+def _revisions_by_owner(snapshot: Snapshot) -> Mapping[Ref, Sequence[Record]]:
+    found = defaultdict(list)
+    for record in snapshot.records_of("ControllerRevision").values():
+        if record.owner:
+            found[Ref(record.owner.kind, record.namespace, record.owner.name)].append(record)
+    return found
 
 
 def _pods(snapshot: Snapshot, pod: Pod) -> tuple[_Revision, _Revision] | None:
@@ -99,43 +174,11 @@ def _pods(snapshot: Snapshot, pod: Pod) -> tuple[_Revision, _Revision] | None:
         each
         for each in siblings
         if each.ready
+        and each.live
         and (each.owner, each.labels.get(_HASH)) != (pod.owner, pod.labels.get(_HASH))
-        and (snapshot.seconds_since(each.created) or 0) > (snapshot.seconds_since(pod.created) or 0)
+        and _is_before(each.created, pod.created)
     ]
     if not older:
         return None
-    new = _Revision("a new revision", Fields.of(snapshot, pod)["spec"], 0, pod.created, pod)
-    return new, _Revision("the old revision", Fields.of(snapshot, older[0])["spec"], len(older), None, older[0])
-
-
-def _flat(fields: Fields, path: tuple[str, ...] = ()) -> dict[tuple[str, ...], str]:
-    """Each value by its path. The items of a list go by their names, where they have any."""
-    if len(path) > 12 or any(word in part for part in path[-1:] for word in _OF_ONE_POD):
-        return {}
-    if isinstance(fields.value, dict):
-        parts = [(key, fields[key]) for key in fields.value]
-    elif any(isinstance(each.value, dict) for each in fields.items):
-        parts = [(str(each["name"]) or str(position), each) for position, each in enumerate(fields.items)]
-    else:
-        return {path: " ".join(fields.strings) or str(fields)}
-    return {key: value for name, part in parts for key, value in _flat(part, (*path, name)).items()}
-
-
-def _differences(old: Mapping[tuple[str, ...], str], new: Mapping[tuple[str, ...], str]) -> list[str]:
-    found = {}
-    known = [{path[:2] for path in side} for side in (old, new)]
-    for path in dict.fromkeys([*new, *old]):
-        before, after = old.get(path), new.get(path)
-        if (before or None) == (after or None):
-            continue
-        is_container = path[0] in ("containers", "initContainers")
-        if (is_container or path[0] == "volumes") and not all(path[:2] in side for side in known):
-            found[path[:2]] = f"{path[0].removesuffix('s')} {path[1]} ({'added' if after else 'removed'})"
-            continue
-        field, owner = (path[2:], f" of {path[1]}") if is_container else (path, "")
-        if any(part in _HIDDEN for part in field):
-            hidden_field = field[: 2 if field[0] == "env" else 1]
-            found[(*path[:2], *hidden_field)] = " ".join(hidden_field) + owner
-        else:
-            found[path] = f"{'.'.join(field)}{owner} ({before or 'none'} -> {after or 'none'})"
-    return list(found.values())
+    new = _Revision("a new revision", Fields.of(snapshot, pod), 0, pod.created)
+    return new, _Revision("the old revision", Fields.of(snapshot, older[0]), len(older), None)
