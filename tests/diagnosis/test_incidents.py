@@ -6,7 +6,7 @@ import analyzer
 from analyzer.checks.registry import RULES
 from analyzer.diagnosis.incidents import FAILURES
 from tests.diagnosis.test_lab import LAB
-from tests.support import HEALTHY, INCIDENT, kubesnap, write
+from tests.support import HEALTHY, INCIDENT, condition, kubesnap, node, pod, snapshot, write
 
 BAD_FLAG, NO_CLASS = LAB / "a6a18eecdb0f.tar.gz", LAB / "7f319a3f674a.tar.gz"
 
@@ -54,10 +54,10 @@ def test_an_ignored_finding_starts_no_incident():
 
 
 def test_a_scope_lists_the_incidents_that_touch_it_with_their_cause_elsewhere():
-    snapshot = analyzer.load(NO_CLASS)
-    (incident,) = analyzer.check(snapshot, namespaces=["health"]).incidents
+    loaded = analyzer.load(NO_CLASS)
+    (incident,) = analyzer.check(loaded, namespaces=["health"]).incidents
     assert (incident.cause.code, incident.cause.namespace) == ("storage-class-missing", "health-data")
-    assert analyzer.check(snapshot, namespaces=["kube-system"]).incidents == []
+    assert analyzer.check(loaded, namespaces=["kube-system"]).incidents == []
 
 
 @pytest.mark.parametrize("target", [("deployment/records",), ("svc", "records"), ("pvc", "data-health-db-0"), ("sts",)])
@@ -80,3 +80,26 @@ def test_why_pod_adds_the_evidence():
 
 def test_the_rules_that_start_incidents_exist():
     assert RULES.keys() >= FAILURES
+
+
+def _pending(app, cpu):
+    refused = condition(
+        "PodScheduled", "False", 900, reason="Unschedulable", message="0/1 nodes are available: 1 Insufficient cpu."
+    )
+    return pod(f"{app}-abc-0", None, cpu, app=app, status={"conditions": [refused]})
+
+
+def _causes(*items):
+    return [
+        (each.cause.name, each.cause.confidence, len(each.effects))
+        for each in analyzer.check(snapshot(*items)).incidents
+    ]
+
+
+def test_a_full_cluster_is_one_incident_and_a_request_that_no_node_could_meet_another():
+    waiting = [_pending("a", "2"), _pending("b", "2"), _pending("huge", "64")]
+    assert _causes(node(), pod(cpu="3"), *waiting) == [("a", "certain", 1), ("huge", "certain", 0)]
+
+
+def test_a_refusal_that_the_snapshot_does_not_bear_out_is_only_likely():
+    assert _causes(node(), pod(), _pending("a", "2")) == [("a", "likely", 0)]
