@@ -22,6 +22,7 @@ from analyzer.diagnosis.causes import (
     autoscalers,
     containers,
     dependencies,
+    dns,
     lifecycle,
     network,
     nodes,
@@ -46,8 +47,8 @@ __all__ = ["CAUSES", "Chain", "Tracer"]  # the causes are all known once this mo
 _CONTAINER = (
     containers.memory_limit_too_low,
     containers.command_invalid,
-    dependencies.dns_misconfigured,
-    dependencies.cluster_dns_down,
+    dns.dns_misconfigured,
+    dns.cluster_dns_down,
     containers.probe_set_up_wrong,
     dependencies.server_turns_away,
     dependencies.failing_dependency,

@@ -7,7 +7,7 @@ from analyzer.analysis.health.specs import ProbeKind
 from analyzer.analysis.masking import quoted
 from analyzer.analysis.symptoms import restarts
 from analyzer.diagnosis.cause import Answer, Because, Finder, Found, cause, from_event
-from analyzer.diagnosis.causes.dependencies import complaints
+from analyzer.diagnosis.causes.complaints import complaints
 from analyzer.diagnosis.causes.nodes import node_memory_exhausted
 from analyzer.diagnosis.failure import Failure
 from analyzer.model.incident import Evidence

@@ -1,10 +1,9 @@
 """A container fails because it cannot reach something else."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from analyzer.analysis.health.addresses import Address, address_fault, addresses_in, addresses_of, resolve, service_path
+from analyzer.analysis.health.addresses import address_fault, addresses_of, resolve, service_path
 from analyzer.analysis.health.probes import probe_failures
 from analyzer.analysis.health.services import (
     Service,
@@ -12,53 +11,18 @@ from analyzer.analysis.health.services import (
     port_faults,
     selected_pods,
     selected_workloads,
-    services,
 )
-from analyzer.analysis.health.specs import spec_of
 from analyzer.diagnosis.cause import Answer, Because, Found, cause, from_event
+from analyzer.diagnosis.causes.complaints import complaints, named_addresses
 from analyzer.diagnosis.failure import Failure
-from analyzer.diagnosis.log_lines import FAILED_CONNECTION, FAILED_LOOKUP, TURNED_AWAY
+from analyzer.diagnosis.log_lines import FAILED_LOOKUP, TURNED_AWAY
 from analyzer.model.event import Event
 from analyzer.model.incident import Evidence
 from analyzer.model.once import once
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
 
-_DNS_SERVICES = ("kube-system/kube-dns", "kube-system/coredns", "openshift-dns/dns-default")
 _SERVERS = ("mysql", "mariadb", "postgres", "redis", "mongo", "kafka", "rabbitmq", "elasticsearch", "nats", "etcd")
-_HOST_IN_WORDS = re.compile(
-    r"""(?:lookup|ENOTFOUND|EAI_AGAIN|UnknownHostException:|bad address|waiting for|resolve|host(?: name)?|server at)"""
-    r"""[ =:]{1,2}['"]?([a-z0-9][\w.-]*\w)(?:[^\n]{0,40}?port[ =](\d{2,5}))?""",
-)
-_LAST_LINES = 5
-
-
-def complaints(failure: Failure) -> list[str]:
-    """Its lines about a peer that it cannot reach, if that is what it last complained of."""
-    last = failure.telling[:1] if failure.has_ended else [*failure.telling[:1], *failure.lines[-_LAST_LINES:]]
-    if failure.has_ended and not any(map(_is_complaint, last)):
-        last = failure.telling
-    if not any(map(_is_complaint, last)):
-        return []
-    found = [line for line in (*last, *reversed(failure.lines)) if _is_complaint(line)]
-    # An error may name no address, while the line that announced the attempt does.
-    found += [line for line in reversed(failure.lines) if "connecting to" in line.lower()][:1]
-    return list(dict.fromkeys(line.strip() for line in found))[:8]
-
-
-def _is_complaint(line: str) -> bool:
-    return bool(FAILED_CONNECTION.search(line) or FAILED_LOOKUP.search(line) or TURNED_AWAY.search(line))
-
-
-def _named(failure: Failure) -> Iterator[tuple[Address, str]]:
-    for line in complaints(failure):
-        # The address after `on` is that of the name server.
-        text = re.sub(r" on [\d.]+:53|[\d.]+:\d+->[\d.]+:53", "", line).replace("/<unresolved>", "")
-        text = re.sub(r"(?<=[a-z])/[\d.]{7,15}(?=:)", "", text)
-        for host, port in _HOST_IN_WORDS.findall(text):
-            if not re.search(re.escape(host) + r":\d", text):
-                yield Address(host, int(port) if port else None, "its log"), line
-        yield from ((address, line) for address in addresses_in(text, "its log"))
 
 
 def is_unwell(snapshot: Snapshot, service: Service) -> bool:
@@ -67,62 +31,17 @@ def is_unwell(snapshot: Snapshot, service: Service) -> bool:
     return has_ready_endpoints(snapshot, service) is False or any(port_faults(snapshot, service))
 
 
-@cause(
-    "dns-misconfigured",
-    "Remove its dnsPolicy and dnsConfig, or use ClusterFirst (ClusterFirstWithHostNet on the host's network).",
-)
-def dns_misconfigured(snapshot: Snapshot, failure: Failure) -> Answer:
-    """A failing pod's dnsPolicy or dnsConfig bypasses the cluster's DNS."""
-    spec = spec_of(snapshot, failure.pod).fields
-    policy, servers = str(spec["dnsPolicy"]) or "ClusterFirst", spec["dnsConfig"]["nameservers"].strings
-    dns = next(filter(None, map(services(snapshot).get, _DNS_SERVICES)), None)
-    is_bypassed = policy == "Default" or (policy == "ClusterFirst" and spec["hostNetwork"].value is True)
-    if not is_bypassed and not (policy == "None" and not (dns and dns.cluster_ip in servers)):
-        return None
-    lookups = [line for line in complaints(failure) if FAILED_LOOKUP.search(line)]
-    # Only a name inside the cluster needs its DNS, and system pods do without it on purpose.
-    is_inside = any(resolve(snapshot, each.host, failure.pod.namespace) for each, _ in _named(failure))
-    if not (lookups and (is_inside or policy == "None")) and not (
-        policy == "None" and (complaints(failure) or not failure.lines)
-    ):
-        return None
-    setting = f"dnsPolicy {policy}" + (f" with the name server {', '.join(servers)}" if servers else "")
-    setting += " on the host's network" if policy == "ClusterFirst" else ""
-    evidence = [failure.quote(line) for line in (lookups or complaints(failure))[:1]]
-    message = f"has {setting}, so it {'cannot' if lookups else 'probably cannot'} look up the cluster's Services"
-    return Found(failure.workload, message, evidence, certain=bool(lookups), pod=failure.pod)
-
-
-def cluster_dns_down(snapshot: Snapshot, failure: Failure) -> Answer:
-    line = next((line for line in complaints(failure) if FAILED_LOOKUP.search(line)), None)
-    if line is None:
-        return None
-    for path in _DNS_SERVICES:
-        service = services(snapshot).get(path)
-        if service and is_unwell(snapshot, service) and failure.pod not in selected_pods(snapshot, service):
-            return Because(service.record.ref, failure.quote(line))
-    pods = _dns_pods(snapshot)
-    if pods and not any(pod.ready for pod in pods) and failure.pod not in pods:
-        return Because(pods[0].ref, failure.quote(line))
-    return None
-
-
-@once
-def _dns_pods(snapshot: Snapshot) -> Sequence[Pod]:
-    return [pod for pod in snapshot.pods if pod.labels.get("k8s-app") == "kube-dns" and pod.live]
-
-
 def failing_dependency(snapshot: Snapshot, failure: Failure) -> Answer:
     """Its log, or else its spec, names a Service that fails."""
     pod = failure.pod
-    for address, line in _named(failure):
+    for address, line in named_addresses(failure):
         service = resolve(snapshot, address.host, pod.namespace)
         if service and is_unwell(snapshot, service) and pod not in selected_pods(snapshot, service):
             return Because(service.record.ref, failure.quote(line))
         if (peer := _pods_by_ip(snapshot).get(address.host)) and peer is not pod and not peer.ready:
             return Because(peer.ref, failure.quote(line))
     said = complaints(failure)
-    if any(resolve(snapshot, each.host, pod.namespace) for each, _ in _named(failure)):
+    if any(resolve(snapshot, each.host, pod.namespace) for each, _ in named_addresses(failure)):
         return None
     # Without such a complaint, a log that tells of something else, or a probe that is set up wrong, rules it out.
     readiness = probe_failures(snapshot, pod, "readiness")
@@ -206,7 +125,7 @@ def _pods_by_ip(snapshot: Snapshot) -> Mapping[str, Pod]:
 @cause("address-unknown")
 def wrong_address(snapshot: Snapshot, failure: Failure) -> Answer:
     namespace = failure.pod.namespace
-    for address, line in _named(failure):
+    for address, line in named_addresses(failure):
         own = [each for each in addresses_of(snapshot, failure.pod) if each.host == address.host]
         fault = address_fault(snapshot, address._replace(source=own[0].source) if own else address, namespace)
         path = service_path(address.host, namespace)
@@ -243,7 +162,7 @@ def wrong_address(snapshot: Snapshot, failure: Failure) -> Answer:
 @cause("dependency-down", "Look at that server, and at the network and the policies between it and its clients.")
 def dependency_down(snapshot: Snapshot, failure: Failure) -> Answer:
     """Clients fail on a Service's address, and the snapshot shows no fault of its own, as for a server outside."""
-    named = list(_named(failure))
+    named = list(named_addresses(failure))
     # A log may give only the IP address that the name led to.
     ports = {address.port: line for address, line in named if address.port}
     named += [(each, ports[each.port]) for each in addresses_of(snapshot, failure.pod) if each.port in ports]
