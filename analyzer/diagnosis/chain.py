@@ -23,6 +23,7 @@ from analyzer.diagnosis.causes import (
     containers,
     dependencies,
     dns,
+    kubelet,
     lifecycle,
     network,
     nodes,
@@ -46,7 +47,10 @@ __all__ = ["CAUSES", "Chain", "Tracer"]  # the causes are all known once this mo
 # What the container shows beyond doubt, then what it complains of, then what is left.
 _CONTAINER = (
     containers.memory_limit_too_low,
+    containers.memory_unlimited,
+    containers.mount_fails,
     containers.command_invalid,
+    containers.post_start_hook_fails,
     dns.dns_misconfigured,
     dns.cluster_dns_down,
     containers.probe_set_up_wrong,
@@ -55,6 +59,7 @@ _CONTAINER = (
     dependencies.wrong_address,
     dependencies.dependency_down,
     containers.liveness_probe_failing,
+    containers.killed_in_time_with_probe,
     containers.readiness_probe_failing,
     containers.application_error,
 )
@@ -203,8 +208,8 @@ class Tracer:
             answer = self._explain(node)
             if not (isinstance(answer, Because) and answer.ref == pod.ref):
                 return Because(node)
-        if pod.reason == "Evicted":
-            return nodes.evicted(snapshot, pod)
+        if pod.reason == "Evicted" or pods.was_rejected(pod):
+            return first_answer(snapshot, pod, kubelet.ENDED)
         if pod.deleted and "pod-stuck-terminating" in self._findings.get(pod.ref, ()):
             return lifecycle.finalizer_stuck(snapshot, pod)
         if scheduling.is_scheduler(pod) and not pod.ready:
@@ -217,7 +222,7 @@ class Tracer:
         if answer := first_answer(snapshot, pod, startup.SETUP):
             return answer
         if pods.is_being_set_up(pod):
-            return storage.volume_attach_failed(snapshot, pod)
+            return None if startup.has_mounted(snapshot, pod) else storage.volume_attach_failed(snapshot, pod)
         return self._of_containers(pod)
 
     def _of_containers(self, pod: Pod) -> Answer:
@@ -248,9 +253,9 @@ class Tracer:
 
     def _failure(self, pod: Pod) -> Failure | None:
         """The container that keeps the pod from working: one that crashes before one that only is not ready."""
-        for status in pod.all_statuses:
-            if self._crashes(pod, status):
-                return Failure(self._snapshot, pod, status, True, self._logs)
+        crashing = [each for each in pod.all_statuses if self._crashes(pod, each)]
+        if crashing:
+            return containers.first_to_fail([Failure(self._snapshot, pod, each, True, self._logs) for each in crashing])
         waiting = (status for status in pod.all_statuses if status.state.running and not status.ready)
         status_ = next(waiting, None)
         return Failure(self._snapshot, pod, status_, False, self._logs) if status_ else None

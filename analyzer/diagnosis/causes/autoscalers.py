@@ -17,6 +17,11 @@ from analyzer.model.incident import Evidence
 from analyzer.model.record import Record
 from analyzer.model.snapshot import Snapshot
 
+_METRICS_APIS = {
+    "external.metrics.k8s.io": r"FailedGetExternalMetric|external[ .]metric",
+    "custom.metrics.k8s.io": r"FailedGet(?:Pods|Object)Metric|custom[ .]metric",
+}
+
 
 class Troubled(NamedTuple):
     hpa: Hpa
@@ -68,9 +73,7 @@ def metrics_unavailable(snapshot: Snapshot, troubled: Troubled) -> Answer:
         return None
     evidence = _conditions(snapshot, troubled.hpa)
     said = " ".join(each.text for each in evidence)
-    group = next(
-        (f"{kind}.metrics.k8s.io" for kind in ("external", "custom") if kind in said.lower()), "metrics.k8s.io"
-    )
+    group = next((group for group, words in _METRICS_APIS.items() if re.search(words, said)), "metrics.k8s.io")
     apis = [each for each in snapshot.records_of("APIService").values() if each.name.partition(".")[2] == group]
     for api in apis:
         available = find_condition(api.conditions, "Available")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from analyzer.analysis.health.addresses import Address, addresses_in
 from analyzer.diagnosis.failure import Failure
@@ -11,11 +12,19 @@ _HOST_IN_WORDS = re.compile(
     r"""(?:lookup|ENOTFOUND|EAI_AGAIN|UnknownHostException:|bad address|waiting for|resolve|host(?: name)?|server at)"""
     r"""[ =:]{1,2}['"]?([a-z0-9][\w.-]*\w)(?:[^\n]{0,40}?port[ =](\d{2,5}))?""",
 )
+_ANSWERED = re.compile(
+    r"authentication failed|access denied for user|WRONGPASS|NOAUTH|unknown database"
+    r"|(?:database|role) \S+ does not exist",
+    re.IGNORECASE,
+)
+_GOT_THROUGH = re.compile(r"(?<!not )\b(?:connected|connection established|is (?:up|ready|available))\b", re.IGNORECASE)
 _LAST_LINES = 5
 
 
 def complaints(failure: Failure) -> list[str]:
     """Its lines about a peer that it cannot reach, if that is what it last complained of."""
+    if _has_reached_peer(failure):
+        return []
     last = failure.telling[:1] if failure.has_ended else [*failure.telling[:1], *failure.lines[-_LAST_LINES:]]
     if failure.has_ended and not any(map(_is_complaint, last)):
         last = failure.telling
@@ -25,6 +34,16 @@ def complaints(failure: Failure) -> list[str]:
     # An error may name no address, while the line that announced the attempt does.
     found += [line for line in reversed(failure.lines) if "connecting to" in line.lower()][:1]
     return list(dict.fromkeys(line.strip() for line in found))[:8]
+
+
+def _has_reached_peer(failure: Failure) -> bool:
+    """The peer refused its credentials, or it got through in the end and then failed on something else."""
+    if any(map(_ANSWERED.search, failure.telling[:1])):
+        return True
+    if any(map(_is_complaint, failure.telling[:1])):
+        return False
+    since = takewhile(lambda line: not _is_complaint(line), reversed(failure.lines))
+    return any(map(_GOT_THROUGH.search, since))
 
 
 def _is_complaint(line: str) -> bool:

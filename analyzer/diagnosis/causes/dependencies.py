@@ -11,9 +11,11 @@ from analyzer.analysis.health.services import (
     port_faults,
     selected_pods,
     selected_workloads,
+    services,
 )
 from analyzer.diagnosis.cause import Answer, Because, Found, cause, from_event
 from analyzer.diagnosis.causes.complaints import complaints, named_addresses
+from analyzer.diagnosis.causes.reachability import pod_in_the_way, policy_evidence
 from analyzer.diagnosis.failure import Failure
 from analyzer.diagnosis.log_lines import FAILED_LOOKUP, TURNED_AWAY
 from analyzer.model.event import Event
@@ -23,6 +25,8 @@ from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
 
 _SERVERS = ("mysql", "mariadb", "postgres", "redis", "mongo", "kafka", "rabbitmq", "elasticsearch", "nats", "etcd")
+_RESTART_SECONDS = 600
+"""The longest back-off, and a short run."""
 
 
 def is_unwell(snapshot: Snapshot, service: Service) -> bool:
@@ -65,7 +69,22 @@ def _failed_first(snapshot: Snapshot, service: Service, failure: Failure) -> boo
     """Without a log, only a client that worked until its Service failed is taken for its victim."""
     others = snapshot.pods_by_workload[failure.workload]
     has_pods = bool(selected_pods(snapshot, service) or selected_workloads(snapshot, service))
-    return has_pods and not any(each.ready and each.owner != failure.pod.owner for each in others)
+    if not has_pods or any(each.ready and each.owner != failure.pod.owner for each in others):
+        return False
+    ready = failure.pod.condition("Ready")
+    failing = snapshot.seconds_since(ready.last_transition_time) if ready else None
+    return failing is None or not any(_worked(snapshot, pod, failing) for pod in selected_pods(snapshot, service))
+
+
+def _worked(snapshot: Snapshot, server: Pod, seconds_ago: float) -> bool:
+    """Whether it was there at that time, and began to fail only well after it."""
+    ready = server.condition("Ready")
+    unready = snapshot.seconds_since(ready.last_transition_time) if ready else None
+    if unready is None or (snapshot.seconds_since(server.created) or 0) < seconds_ago:
+        return False
+    # Without a readiness probe it is ready for a moment at each restart, so the restarts count too.
+    crashing = _RESTART_SECONDS * max((each.restarts for each in server.all_statuses), default=0)
+    return seconds_ago > max(unready, crashing) + _RESTART_SECONDS
 
 
 def _failing_server(snapshot: Snapshot, failure: Failure, said: Sequence[str]) -> Answer:
@@ -138,6 +157,8 @@ def wrong_address(snapshot: Snapshot, failure: Failure) -> Answer:
             and ("." not in address.host or ".svc" in address.host)
         ):
             fault = f"{own[0].source} names a host that is no Service"
+            if namesakes := [each for each in services(snapshot) if each.partition("/")[2] == address.host]:
+                fault += f" in this namespace, but there is Service {namesakes[0]}"
         if fault:
             return Found(
                 failure.workload,
@@ -170,6 +191,8 @@ def dependency_down(snapshot: Snapshot, failure: Failure) -> Answer:
         service = resolve(snapshot, address.host, failure.pod.namespace)
         if service is None or failure.pod in selected_pods(snapshot, service):
             continue
+        if other := pod_in_the_way(snapshot, failure.pod, service):
+            return Because(other.ref, failure.quote(line))
         # A ready server that serves a ready pod of the same workload is not what is wrong.
         if service.selects_pods and (
             not failure.has_ended or any(each.ready for each in snapshot.pods_by_workload[failure.workload])
@@ -177,7 +200,6 @@ def dependency_down(snapshot: Snapshot, failure: Failure) -> Answer:
             continue
         port = f" on port {address.port}" if address.port else ""
         place = f"; it stands for {service.external_name}" if service.external_name else ""
-        return Found(
-            service.record.ref, f"does not seem to answer its clients{port}{place}", [failure.quote(line)], False
-        )
+        evidence = [failure.quote(line), *policy_evidence(snapshot, failure.pod, service)]
+        return Found(service.record.ref, f"does not seem to answer its clients{port}{place}", evidence, False)
     return None

@@ -18,6 +18,8 @@ from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
 
 _DNS_SERVICES = ("kube-system/kube-dns", "kube-system/coredns", "openshift-dns/dns-default")
+_NODE_CACHES = ("169.254.20.10", "169.254.25.10")
+"""Where NodeLocal DNSCache usually listens. It passes the cluster's names on."""
 
 
 @cause(
@@ -33,6 +35,13 @@ def dns_misconfigured(snapshot: Snapshot, failure: Failure) -> Answer:
     if not is_bypassed and not (policy == "None" and not (dns and dns.cluster_ip in servers)):
         return None
     lookups = [line for line in complaints(failure) if FAILED_LOOKUP.search(line)]
+    # An address of a Service in its log shows that it has looked the name up.
+    has_looked_up = any(
+        each.host[0].isdigit() and resolve(snapshot, each.host, failure.pod.namespace)
+        for each, _ in named_addresses(failure)
+    )
+    if not lookups and (has_looked_up or any(each in _NODE_CACHES for each in servers)):
+        return None
     # Only a name inside the cluster needs its DNS, and system pods do without it on purpose.
     is_inside = any(resolve(snapshot, each.host, failure.pod.namespace) for each, _ in named_addresses(failure))
     if not (lookups and (is_inside or policy == "None")) and not (

@@ -1,16 +1,23 @@
 """A Job gives up, or an object cannot be deleted."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from analyzer.analysis.health.events import events_of
 from analyzer.analysis.health.jobs import FailedJob
+from analyzer.analysis.health.pods import is_being_set_up
 from analyzer.analysis.masking import quoted
+from analyzer.analysis.pending import cluster_of
 from analyzer.diagnosis.cause import UNEXPLAINED, Answer, Because, Found, cause, from_event
 from analyzer.model.base import Object, Ref
 from analyzer.model.fields import Fields
 from analyzer.model.incident import Evidence
+from analyzer.model.once import once
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
+from analyzer.model.storage import Claim
 from analyzer.model.words import duration, listing
+from analyzer.scheduling.filters.claims import claims_of
 
 
 class GivenUp(NamedTuple):
@@ -61,7 +68,17 @@ def finalizer_stuck(snapshot: Snapshot, obj: Object) -> Answer:
     if not finalizers:
         return None
     message = f"has been terminating for {waited}, held by the finalizer {listing(finalizers)}"
+    if isinstance(obj, Claim) and (user := _claim_users(snapshot).get(obj.ref)):
+        advice = "Delete the pod that uses it, once its data is safe: the claim then goes by itself."
+        return Found(obj.ref, f"{message}: pod {user.name} still uses it", evidence, advice=advice)
     return Found(obj.ref, message, evidence, group=(obj.namespace, *finalizers))
+
+
+@once
+def _claim_users(snapshot: Snapshot) -> Mapping[Ref, Pod]:
+    """Only a pod that has a node protects its claims."""
+    placed = (pod for pod in snapshot.pods if pod.node_name and pod.constraints.claims)
+    return {claim.ref: pod for pod in placed for claim in claims_of(pod, cluster_of(snapshot))}
 
 
 @cause(UNEXPLAINED, "The snapshot does not tell why. Collect its events and its pods' logs, and look again.")
@@ -71,5 +88,7 @@ def unexplained(snapshot: Snapshot, failing: tuple[Ref, str]) -> Answer:
     events = [each for each in snapshot.events_by_subject.get(ref, ()) if each.type == "Warning"]
     evidence = [Evidence("status", words), *(from_event(snapshot, each) for each in events[-2:])]
     pod = snapshot.index(Pod).get(ref.path) if ref.kind == Pod.KIND else None
+    if pod and is_being_set_up(pod):
+        evidence += [from_event(snapshot, each) for each in events_of(snapshot, pod, "Pulling")[:1]]
     subject = snapshot.workload_of(pod) if pod else ref
     return Found(subject, "fails, for a reason that the snapshot does not show", evidence, pod=pod)

@@ -19,7 +19,10 @@ from analyzer.model.quantity import parse_quantity
 from analyzer.model.resources import MEMORY
 from analyzer.model.snapshot import Snapshot
 
-NETWORK_AGENTS = r"cni|calico|cilium|flannel|weave|canal|antrea|ovn|aws-node|kindnet|kube-router|multus|sdn|anetd|netd"
+NETWORK_AGENTS = (
+    r"\b(?:cni|calico|cilium|flannel|weave-net|canal|antrea|ovn|ovnkube|aws-node(?!-termination)|kindnet|kube-router"
+    r"|multus|sdn|anetd|netd)\b"
+)
 _PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure")
 _USING = re.compile(r"was using (\d{1,15}(?:[KMG]i)?)")
 _VICTIM = re.compile(r"victim process: ([^,\s]+)")
@@ -39,7 +42,8 @@ def _said(snapshot: Snapshot, node: Node, condition: Condition) -> Evidence:
 def failing_agent(snapshot: Snapshot, node: str, names: str) -> Pod | None:
     """A DaemonSet's pod on this node that is not ready, and whose name says that it does this job."""
     pods = snapshot.pods_by_node.get(node, ())
-    return next((pod for pod in pods if pod.tied_to_node and not pod.ready and re.search(names, pod.name)), None)
+    failing = (pod for pod in pods if pod.tied_to_node and not pod.ready and not pod.finished)
+    return next((pod for pod in failing if re.search(names, pod.name)), None)
 
 
 @cause(

@@ -3,13 +3,14 @@
 import re
 from typing import NamedTuple
 
-from analyzer.analysis.health.events import events_of
+from analyzer.analysis.health.events import age, events_of
 from analyzer.analysis.health.pods import CONFIG_REASONS, IMAGE_REASONS, is_being_set_up
 from analyzer.analysis.health.specs import spec_of
 from analyzer.analysis.masking import quoted
 from analyzer.diagnosis.cause import Answer, Because, Found, cause, from_event
 from analyzer.diagnosis.causes.nodes import NETWORK_AGENTS, failing_agent
 from analyzer.model.base import Ref
+from analyzer.model.event import Event
 from analyzer.model.incident import Evidence
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
@@ -20,13 +21,18 @@ _UNREACHABLE = re.compile(
     r"|dial tcp|TLS handshake|x509|deadline exceeded|server misbehaving|: 50[234] |HTTP response to HTTPS"
     r"|Client\.Timeout"
 )
-_NOT_FOUND = re.compile(r"not found|NotFound|manifest unknown|name unknown|no match for platform|: 404 ", re.IGNORECASE)
-_DENIED = re.compile(r"unauthorized|authoriz|authentication|denied|no basic auth|: 40[13]\b", re.IGNORECASE)
+_NOT_FOUND = re.compile(r"not found|NotFound|manifest unknown|name unknown|: 404 ", re.IGNORECASE)
+_NO_PLATFORM = re.compile("no match for platform|no image found in (?:image index|manifest list)|no matching manifest")
+_DENIED = re.compile(
+    r"unauthorized|authoriz|authentication|denied|no basic auth|invalid username|: 40[13]\b", re.IGNORECASE
+)
 _MISSING_CONFIG = re.compile(
     r'(secret|configmap)s? "([^"]+)" not found|find key (\S+) in (\w+) (\S+)|non-existent (\w+) key: (\S+)',
     re.IGNORECASE,
 )
 _SANDBOX_EVENTS = ("FailedCreatePodSandBox", "NetworkNotReady")
+_LIMIT_TOO_LOW = re.compile(r"OOM-killed|memory limit (?:\d+ )?too low|[Mm]inimum memory limit")
+_STALE_SECONDS = 900
 
 
 class Pull(NamedTuple):
@@ -58,8 +64,43 @@ def failing_pull(snapshot: Snapshot, pod: Pod) -> Pull | None:
                     waiting.message,
                     Evidence("status", quoted(snapshot, pod, waiting.message or waiting.reason)),
                 )
-            return Pull(pod, image, waiting.reason, error.replace(image, "") if image else error, [evidence])
+            return Pull(pod, image, waiting.reason, _without_image(error, image), [evidence])
     return None
+
+
+def _without_image(error: str, image: str) -> str:
+    """A name such as `x509-exporter` must not pass for the error's own words. URLs repeat it, escaped or not."""
+    if not image:
+        return error
+    name = re.split("[:@]", image.rpartition("/")[2])[0]
+    return re.sub(rf"(?:/|%2F){re.escape(name)}(?=[/%: ])", "", error.replace(image, ""))
+
+
+def _is_over(snapshot: Snapshot, pod: Pod, event: Event) -> bool:
+    """The kubelet mounts a pod's volumes, makes its sandbox, then pulls. A later step shows that this one passed."""
+    later = ["Pulling", "Pulled"]
+    if event.reason not in _SANDBOX_EVENTS:
+        later.append("FailedCreatePodSandBox")
+    return any(age(snapshot, each) < age(snapshot, event) for each in events_of(snapshot, pod, *later))
+
+
+def _setup_events(snapshot: Snapshot, pod: Pod, *reasons: str) -> list[Event]:
+    """Those that still hold the pod up."""
+    events = events_of(snapshot, pod, *reasons) if is_being_set_up(pod) else []
+    return [each for each in events if not _is_over(snapshot, pod, each)]
+
+
+def has_mounted(snapshot: Snapshot, pod: Pod) -> bool:
+    """Its volumes failed at first, and it has got past them since."""
+    events = events_of(snapshot, pod, "FailedAttachVolume", "FailedMount", "FailedMapVolume")
+    return bool(events) and _is_over(snapshot, pod, events[0])
+
+
+@cause("node-pressure")
+def no_room_for_image(snapshot: Snapshot, pull: Pull) -> Answer:
+    if "no space left on device" not in pull.error:
+        return None
+    return Found(Ref("Node", "", pull.pod.node_name), "has no disk space left for images", pull.evidence)
 
 
 @cause("registry-unreachable", "Check the registry's name, its health, and the nodes' DNS, proxy and certificates.")
@@ -85,6 +126,10 @@ def image_not_found(snapshot: Snapshot, pull: Pull) -> Answer:
     """An image's name or tag does not exist. A registry that answers "forbidden" without asking for credentials
     probably hides that."""
     workload = snapshot.workload_of(pull.pod)
+    if _NO_PLATFORM.search(pull.error):
+        message = f"names the image {pull.image}, which does not exist for the node's platform"
+        advice = "Build the image for that platform, or keep the pods on nodes of another."
+        return Found(workload, message, pull.evidence, advice=advice, pod=pull.pod)
     if pull.reason in ("InvalidImageName", "ErrImageNeverPull") or _NOT_FOUND.search(pull.error):
         return Found(workload, f"names the image {pull.image}, which does not exist", pull.evidence, pod=pull.pod)
     is_hidden = re.search(r"HEAD request.*403|manifests.*403", pull.error) and "authoriz" not in pull.error
@@ -119,8 +164,7 @@ def config_missing(snapshot: Snapshot, pod: Pod) -> Answer:
     said = [
         Evidence("status", quoted(snapshot, pod, each.message)) for each in waiting if each.reason in CONFIG_REASONS
     ]
-    if is_being_set_up(pod):
-        said += [from_event(snapshot, event) for event in events_of(snapshot, pod, "FailedMount")]
+    said += [from_event(snapshot, event) for event in _setup_events(snapshot, pod, "FailedMount")]
     for evidence in said:
         if match := _MISSING_CONFIG.search(evidence.text):
             if match[1]:
@@ -132,6 +176,24 @@ def config_missing(snapshot: Snapshot, pod: Pod) -> Answer:
                 what = f"the key {match[3]} of {match[4]} {match[5]}" if match[3] else f"the {match[6]} key {match[7]}"
             message = f"needs {what}, which does not exist"
             return Found(snapshot.workload_of(pod), message, [evidence], group=(pod.namespace, what), pod=pod)
+    return None
+
+
+@cause("config-missing")
+def config_volume_absent(snapshot: Snapshot, pod: Pod) -> Answer:
+    """Without events, the spec tells, if all objects of that kind were collected."""
+    if not is_being_set_up(pod) or events_of(snapshot, pod, "FailedMount", "Pulling", "Pulled"):
+        return None
+    for volume in spec_of(snapshot, pod).fields["volumes"].items:
+        for kind, source, key in (("ConfigMap", "configMap", "name"), ("Secret", "secret", "secretName")):
+            name = str(volume[source][key])
+            if not name or volume[source]["optional"].value is True or not snapshot.has_all(kind, pod.namespace):
+                continue
+            if f"{pod.namespace}/{name}" not in snapshot.records_of(kind):
+                what = f"the {kind} {name}"
+                evidence = [Evidence("spec", f"its volume {volume['name']} names it, and is not optional")]
+                message = f"needs {what}, which does not seem to exist"
+                return Found(snapshot.workload_of(pod), message, evidence, False, group=(pod.namespace, what), pod=pod)
     return None
 
 
@@ -151,21 +213,34 @@ def cannot_be_created(snapshot: Snapshot, pod: Pod) -> Answer:
 @cause("memory-limit-too-low")
 def init_killed(snapshot: Snapshot, pod: Pod) -> Answer:
     events = events_of(snapshot, pod, "FailedCreatePodSandBox", "Failed") if not pod.ready else []
-    event = next(
-        (each for each in events if re.search("OOM-killed|memory limit too low|[Mm]inimum memory limit", each.message)),
-        None,
-    )
-    if event is None:
+    said = [
+        from_event(snapshot, each)
+        for each in events
+        if _LIMIT_TOO_LOW.search(each.message) and not _has_run_since(pod, each)
+    ]
+    for status in pod.all_statuses:
+        if status.state.waiting and _LIMIT_TOO_LOW.search(status.state.waiting.message):
+            said.append(Evidence("status", quoted(snapshot, pod, status.state.waiting.message)))
+    if not said:
         return None
     limits = listing(str(each.limits["memory"]) for each in pod.resources.running if "memory" in each.limits)
     message = f"has a memory limit of {limits or 'so little'}, too low even to start its container"
-    return Found(snapshot.workload_of(pod), message, [from_event(snapshot, event)], pod=pod)
+    return Found(snapshot.workload_of(pod), message, said[:1], pod=pod)
+
+
+def _has_run_since(pod: Pod, event: Event) -> bool:
+    """Well after the event, a container got as far as to exit by itself."""
+    for end in (status.last_end for status in pod.all_statuses):
+        is_own_exit = end and end.reason in ("Error", "Completed") and end.exit_code < 128
+        if is_own_exit and end and end.started_at and event.last_seen:
+            return (end.started_at - event.last_seen).total_seconds() > _STALE_SECONDS
+    return False
 
 
 @cause("sandbox-failed", "Look at the network plugin and the container runtime on that node.")
 def sandbox_failed(snapshot: Snapshot, pod: Pod) -> Answer:
     """A pod gets no sandbox, mostly for lack of a network. It is the node's fault where several workloads share it."""
-    events = events_of(snapshot, pod, *_SANDBOX_EVENTS) if is_being_set_up(pod) else []
+    events = _setup_events(snapshot, pod, *_SANDBOX_EVENTS)
     if not events:
         return None
     evidence, workload = from_event(snapshot, events[0]), snapshot.workload_of(pod)
@@ -173,9 +248,7 @@ def sandbox_failed(snapshot: Snapshot, pod: Pod) -> Answer:
     if agent and agent is not pod and "network" in events[0].message.lower():
         return Because(agent.ref, evidence)
     is_shared = any(
-        is_being_set_up(other)
-        and snapshot.workload_of(other) != workload
-        and events_of(snapshot, other, *_SANDBOX_EVENTS)
+        _setup_events(snapshot, other, *_SANDBOX_EVENTS) and snapshot.workload_of(other) != workload
         for other in snapshot.pods_by_node[pod.node_name]
     )
     if is_shared:
@@ -183,5 +256,5 @@ def sandbox_failed(snapshot: Snapshot, pod: Pod) -> Answer:
     return Found(workload, f"gets no sandbox on node {pod.node_name}", [evidence], pod=pod)
 
 
-PULL = (registry_rate_limited, registry_unreachable, image_not_found, image_pull_denied)
-SETUP = (config_missing, cannot_be_created, init_killed, sandbox_failed)
+PULL = (no_room_for_image, registry_rate_limited, registry_unreachable, image_not_found, image_pull_denied)
+SETUP = (config_missing, cannot_be_created, init_killed, sandbox_failed, config_volume_absent)
