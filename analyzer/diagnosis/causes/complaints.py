@@ -6,12 +6,15 @@ from itertools import takewhile
 
 from analyzer.analysis.health.addresses import Address, addresses_in
 from analyzer.diagnosis.failure import Failure
-from analyzer.diagnosis.log_lines import FAILED_CONNECTION, FAILED_LOOKUP, TURNED_AWAY
+from analyzer.diagnosis.log_lines import FAILED_CONNECTION, FAILED_LOOKUP, TURNED_AWAY, tells_of_failure
 
 _HOST_IN_WORDS = re.compile(
-    r"""(?:lookup|ENOTFOUND|EAI_AGAIN|UnknownHostException:|bad address|waiting for|resolve|host(?: name)?|server at)"""
+    r"""(?:lookup|ENOTFOUND|EAI_AGAIN|UnknownHostException:|bad address|waiting for"""
+    r"""|resolve(?! host)|host(?: name)?|server at)"""
     r"""[ =:]{1,2}['"]?([a-z0-9][\w.-]*\w)(?:[^\n]{0,40}?port[ =](\d{2,5}))?""",
 )
+_MENTIONED = re.compile(r"""(?:['"(]|[Cc]onnect(?:ing|ion)? to )([a-z0-9][\w.-]*\w)(?=['")\s:/]|$)""")
+_OF_A_CALL = re.compile(r"connect|\bhost\b|upstream|unavailable|deadline|time(?:d )?out|\b50[234]\b", re.IGNORECASE)
 _ANSWERED = re.compile(
     r"authentication failed|access denied for user|WRONGPASS|NOAUTH|unknown database"
     r"|(?:database|role) \S+ does not exist",
@@ -54,8 +57,19 @@ def named_addresses(failure: Failure) -> Iterator[tuple[Address, str]]:
     for line in complaints(failure):
         # The address after `on` is that of the name server.
         text = re.sub(r" on [\d.]+:53|[\d.]+:\d+->[\d.]+:53", "", line).replace("/<unresolved>", "")
+        text = re.sub(r"(?<=\d)\.(?= |$)", "", text)
         text = re.sub(r"(?<=[a-z])/[\d.]{7,15}(?=:)", "", text)
         for host, port in _HOST_IN_WORDS.findall(text):
             if not re.search(re.escape(host) + r":\d", text):
                 yield Address(host, int(port) if port else None, "its log"), line
         yield from ((address, line) for address in addresses_in(text, "its log"))
+
+
+def mentioned_hosts(failure: Failure) -> Iterator[tuple[str, str]]:
+    """What may be a host in the error that ended it, in whatever words. Follow it only to a Service that fails."""
+    lines = complaints(failure)[:1]
+    if failure.has_ended and not lines and tells_of_failure(failure.telling[:1]) and not _has_reached_peer(failure):
+        lines = [line for line in failure.telling[:1] if _OF_A_CALL.search(line)]
+    for line in lines:
+        for host in (*(each.host for each in addresses_in(line, "its log")), *_MENTIONED.findall(line)):
+            yield host, line

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from analyzer.analysis.health.addresses import address_fault, addresses_of, resolve, service_path
+from analyzer.analysis.health.addresses import Address, address_fault, addresses_of, resolve, service_path
 from analyzer.analysis.health.probes import probe_failures
 from analyzer.analysis.health.services import (
     Service,
@@ -14,10 +14,12 @@ from analyzer.analysis.health.services import (
     services,
 )
 from analyzer.diagnosis.cause import Answer, Because, Found, cause, from_event
-from analyzer.diagnosis.causes.complaints import complaints, named_addresses
+from analyzer.diagnosis.causes.admission import quota_refused_service
+from analyzer.diagnosis.causes.complaints import complaints, mentioned_hosts, named_addresses
 from analyzer.diagnosis.causes.reachability import pod_in_the_way, policy_evidence
 from analyzer.diagnosis.failure import Failure
 from analyzer.diagnosis.log_lines import FAILED_LOOKUP, TURNED_AWAY
+from analyzer.model.base import Ref
 from analyzer.model.event import Event
 from analyzer.model.incident import Evidence
 from analyzer.model.once import once
@@ -47,6 +49,10 @@ def failing_dependency(snapshot: Snapshot, failure: Failure) -> Answer:
     said = complaints(failure)
     if any(resolve(snapshot, each.host, pod.namespace) for each, _ in named_addresses(failure)):
         return None
+    for host, line in mentioned_hosts(failure):
+        service = resolve(snapshot, host, pod.namespace)
+        if service and is_unwell(snapshot, service) and pod not in selected_pods(snapshot, service):
+            return Because(service.record.ref, failure.quote(line))
     # Without such a complaint, a log that tells of something else, or a probe that is set up wrong, rules it out.
     readiness = probe_failures(snapshot, pod, "readiness")
     if not said and (
@@ -143,41 +149,46 @@ def _pods_by_ip(snapshot: Snapshot) -> Mapping[str, Pod]:
 
 @cause("address-unknown")
 def wrong_address(snapshot: Snapshot, failure: Failure) -> Answer:
-    namespace = failure.pod.namespace
+    namespace, said = failure.pod.namespace, complaints(failure)
+    in_spec = addresses_of(snapshot, failure.pod) if said else []
     for address, line in named_addresses(failure):
-        own = [each for each in addresses_of(snapshot, failure.pod) if each.host == address.host]
-        fault = address_fault(snapshot, address._replace(source=own[0].source) if own else address, namespace)
-        path = service_path(address.host, namespace)
-        is_absent = path and snapshot.has_all("Service", namespace) and not resolve(snapshot, address.host, namespace)
-        if (
-            not fault
-            and own
-            and is_absent
-            and FAILED_LOOKUP.search(line)
-            and ("." not in address.host or ".svc" in address.host)
-        ):
-            fault = f"{own[0].source} names a host that is no Service"
-            if namesakes := [each for each in services(snapshot) if each.partition("/")[2] == address.host]:
-                fault += f" in this namespace, but there is Service {namesakes[0]}"
-        if fault:
-            return Found(
-                failure.workload,
-                f"probably calls a wrong address: {fault}",
-                [failure.quote(line)],
-                False,
-                pod=failure.pod,
-            )
-    said = complaints(failure)
-    for address in addresses_of(snapshot, failure.pod) if said else ():
-        if fault := address_fault(snapshot, address, namespace):
-            return Found(
-                failure.workload,
-                f"probably calls a wrong address: {fault}",
-                [failure.quote(said[0])],
-                False,
-                pod=failure.pod,
-            )
-    return None
+        own = next((each for each in in_spec if each.host == address.host), None)
+        is_lookup = bool(FAILED_LOOKUP.search(line))
+        # `waiting for postgres` need not name a host.
+        if not (own or address.port or is_lookup):
+            continue
+        named = address._replace(source=own.source) if own else address
+        if fault := address_fault(snapshot, named, namespace):
+            return _calls_wrongly(failure, fault, line)
+        if is_lookup and (answer := _absent_service(snapshot, failure, named, line, is_in_spec=bool(own))):
+            return answer
+    faults = (address_fault(snapshot, address, namespace) for address in in_spec)
+    return next((_calls_wrongly(failure, fault, said[0]) for fault in faults if fault), None)
+
+
+def _calls_wrongly(failure: Failure, fault: str, line: str) -> Found:
+    message = f"probably calls a wrong address: {fault}"
+    return Found(failure.workload, message, [failure.quote(line)], certain=False, pod=failure.pod)
+
+
+def _absent_service(snapshot: Snapshot, failure: Failure, address: Address, line: str, is_in_spec: bool) -> Answer:
+    """It cannot look up a name that only a Service can have."""
+    host, namespace = address.host, failure.pod.namespace
+    path = service_path(host, namespace)
+    if path is None or ("." in host and ".svc" not in host):
+        return None
+    if not snapshot.has_all("Service", namespace) or resolve(snapshot, host, namespace):
+        return None
+    fault = f"{address.source} names a host that is no Service"
+    if namesake := next((each for each in services(snapshot) if each.partition("/")[2] == host), None):
+        return _calls_wrongly(failure, f"{fault} in this namespace, but there is Service {namesake}", line)
+    home, _, name = path.partition("/")
+    if server := snapshot.find(Ref("Deployment", home, name)) or snapshot.find(Ref("StatefulSet", home, name)):
+        for quota in snapshot.records_of("ResourceQuota").values():
+            if quota.namespace == home and quota_refused_service(snapshot, quota):
+                return Because(quota.ref, failure.quote(line))
+        return _calls_wrongly(failure, f"{fault}, though there is {server.ref}", line)
+    return _calls_wrongly(failure, fault, line) if is_in_spec or ".svc" in host else None
 
 
 @cause("dependency-down", "Look at that server, and at the network and the policies between it and its clients.")

@@ -145,16 +145,16 @@ def image_not_found(snapshot: Snapshot, pull: Pull) -> Answer:
 @cause("image-pull-denied", "Give it a pull secret that is valid for that registry, and check the repository's name.")
 def image_pull_denied(snapshot: Snapshot, pull: Pull) -> Answer:
     """A registry refuses the node's credentials, or asks for some."""
-    if not _DENIED.search(pull.error):
+    is_denied = bool(_DENIED.search(pull.error))
+    lacking = events_of(snapshot, pull.pod, "FailedToRetrieveImagePullSecret")[:1]
+    if not (is_denied or lacking):
         return None
     secrets = [str(each["name"]) for each in spec_of(snapshot, pull.pod).fields["imagePullSecrets"].items]
     evidence = [*pull.evidence, Evidence("spec", f"its pull secrets: {listing(secrets) or 'none'}")]
-    evidence += [
-        from_event(snapshot, each) for each in events_of(snapshot, pull.pod, "FailedToRetrieveImagePullSecret")[:1]
-    ]
-    message = f"is not allowed to pull {pull.image}"
+    evidence += [from_event(snapshot, each) for each in lacking]
+    message = f"is {'not' if is_denied else 'probably not'} allowed to pull {pull.image}"
     group = (pull.registry, pull.pod.namespace, *secrets) if secrets else None
-    return Found(snapshot.workload_of(pull.pod), message, evidence, group=group, pod=pull.pod)
+    return Found(snapshot.workload_of(pull.pod), message, evidence, is_denied, group=group, pod=pull.pod)
 
 
 @cause("config-missing", "Create it, correct the reference, or mark the reference optional.")

@@ -183,3 +183,43 @@ def server_answers_and_refuses_the_password():
 def client_got_through_at_last_and_failed_on_something_else():
     lines = "ERROR dial tcp db:5432: connect: connection refused\nINFO connected\nERROR relation orders already exists"
     return [*server("db"), *client(lines)]
+
+
+@scenario("config-missing StatefulSet/db")
+def clients_of_all_kinds_name_their_server():
+    lines = [
+        "pymysql.err.OperationalError: (2003, \"Can't connect to MySQL server on 'db' ([Errno 111] Connection refused)\")",
+        "ERROR 2005 (HY000): Unknown MySQL server host 'db' (-2)",
+        'nginx: [emerg] host not found in upstream "db" in /etc/nginx/conf.d/default.conf:9',
+        "redis.exceptions.ConnectionError: Error 111 connecting to db:5432. Connection refused.",
+        "ERROR Connection to node -1 (db/10.96.0.182:5432) could not be established. Broker may not be available.",
+        "curl: (7) Failed to connect to db port 5432 after 2 ms: Couldn't connect to server",
+        "curl: (6) Could not resolve host: db",
+        "OSError: [Errno 111] Connect call failed ('10.96.0.182', 5432)",
+        'FATAL Get "http://db:5432/ready": context deadline exceeded',
+        "FATAL GET http://db:5432/config: 503 Service Unavailable",
+    ]
+    clients = [each for number, line in enumerate(lines) for each in client(line, f"web{number}")]
+    return [*server("db", NO_SECRET, kind="StatefulSet"), *clients]
+
+
+@scenario("config-missing StatefulSet/db", "application-error Deployment/web")
+def error_quotes_a_word_that_is_also_a_failing_service():
+    return [*server("db", NO_SECRET, kind="StatefulSet"), *client("KeyError: 'db'")]
+
+
+@scenario("application-error Deployment/web")
+def kind_of_server_in_a_log_is_no_misspelt_host():
+    return [*server("postgresql"), *client("gave up waiting for postgres")]
+
+
+@scenario("address-unknown Deployment/web", says="though there is deployment shop/db")
+def service_was_deleted_and_its_address_is_in_a_secret():
+    return [*workload("db"), *server("cache", port=6379), *client(NO_HOST)]
+
+
+@scenario("quota-exceeded ResourceQuota/objects")
+def client_crashes_because_a_quota_refused_the_service():
+    full = {"hard": {"services": "1"}, "used": {"services": "1"}}
+    quota = obj("v1", "ResourceQuota", "objects", "shop", spec={"hard": full["hard"]}, status=full)
+    return [quota, *workload("db"), *server("cache", port=6379), *client(NO_HOST, env=env(DB_HOST="db"))]

@@ -191,3 +191,10 @@ def pod_that_recovered_from_all_of_it():
         warning("web-0", "FailedCreatePodSandBox", NO_ADDRESS, 1400),
         warning("web-0", "Unhealthy", "Readiness probe failed: HTTP probe failed with statuscode: 503", 1300),
     ]
+
+
+@scenario("image-pull-denied Deployment/web", says="probably not allowed")
+def error_of_the_pull_has_expired_but_its_secret_is_missing():
+    words = "Unable to retrieve some image pull secrets (regcred); attempting to pull the image may not succeed."
+    own = pull("", spec={"imagePullSecrets": [{"name": "regcred"}]})[:2]
+    return [*own, warning("web-0", "FailedToRetrieveImagePullSecret", words)]
