@@ -23,6 +23,7 @@ from analyzer.diagnosis.causes import (
     containers,
     dependencies,
     dns,
+    images,
     kubelet,
     lifecycle,
     network,
@@ -217,8 +218,8 @@ class Tracer:
             if waiting and isinstance(answer := scheduling.scheduler_down(snapshot, waiting[0]), Found):
                 failure = self._failure(pod)
                 return structs.replace(answer, evidence=[*answer.evidence, *(failure.log_evidence if failure else ())])
-        if pull := startup.failing_pull(snapshot, pod):
-            return first_answer(snapshot, pull, startup.PULL)
+        if pull := images.failing_pull(snapshot, pod):
+            return first_answer(snapshot, pull, images.PULL)
         if answer := first_answer(snapshot, pod, startup.SETUP):
             return answer
         if pods.is_being_set_up(pod):
