@@ -73,7 +73,8 @@ FAILED_CONNECTION = re.compile(
     r"connection (?:was )?(?:refused|reset|timed out|attempt|to \S+ refused)|ECONN\w+|ETIMEDOUT|EHOSTUNREACH"
     r"|i/o timeout|no route to host|(?:could not|cannot|can't|unable to|failed to) (?:connect|reach)|link failure"
     r"|dial tcp|connect(?:ion)? ?(?:timed out|timeout|error|exception)|error \d+ connecting|waiting for"
-    r"|is unreachable|ServerSelection|no servers available|timeout expired|not connected|TimeoutError: timed out",
+    r"|is unreachable|ServerSelection|no servers available|timeout expired|not connected|TimeoutError: timed out"
+    r"|:\d+ - no response",
     re.IGNORECASE,
 )
 TURNED_AWAY = re.compile(

@@ -34,9 +34,8 @@ RECENT_SECONDS = 3600
 
 def _said(snapshot: Snapshot, node: Node, condition: Condition) -> Evidence:
     words = quoted(snapshot, None, condition.message or condition.reason)
-    return Evidence(
-        "status", f"{node.name}: {condition.type} is {condition.status}: {words}", condition.last_transition_time
-    )
+    text = f"{node.name}: {condition.type} is {condition.status}: {words}".removesuffix(": ")
+    return Evidence("status", text, condition.last_transition_time)
 
 
 def failing_agent(snapshot: Snapshot, node: str, names: str) -> Pod | None:

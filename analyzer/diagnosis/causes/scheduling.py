@@ -165,8 +165,16 @@ def anti_affinity_conflict(snapshot: Snapshot, blocked: Blocked) -> Answer:
 @cause("pod-affinity-unmet", "Start the pods that it wants to be near, or correct its pod affinity.")
 def pod_affinity_unmet(snapshot: Snapshot, blocked: Blocked) -> Answer:
     """No node that a pod can use is near the pods that its required affinity names."""
-    message = "has a required pod affinity that no node meets"
-    return _on_workload(snapshot, blocked, message) if blocked.stage == "attracted" else None
+    if blocked.stage != "attracted":
+        return None
+    pod = blocked.pod
+    for term in pod.constraints.pod_affinity:
+        namespaces = term.namespaces or (pod.namespace,)
+        selector = term.label_selector
+        wanted = [each for name in namespaces if selector for each in snapshot.select_pods(name, selector)]
+        if wanted and all(not each.node_name and each.owner != pod.owner for each in wanted):
+            return Because(wanted[0].ref)
+    return _on_workload(snapshot, blocked, "has a required pod affinity that no node meets")
 
 
 @cause("topology-spread-conflict", "Add nodes where they lack, or relax maxSkew, minDomains or whenUnsatisfiable.")

@@ -24,6 +24,7 @@ from analyzer.scheduling.filters.claims import claims_of
 
 _MOST_VOLUMES = 4
 _MOST_COMPARED = 200
+_COMMON_WORDS = frozenset(("csi", "provisioner", "driver", "storage", "k8s", "io", "com", "org"))
 _NEARLY_FULL_PERCENT = 80
 
 
@@ -115,6 +116,35 @@ def storage_class_missing(snapshot: Snapshot, claim: Claim) -> Answer:
         f" (there are {listing(classes)})" if classes else ""
     )
     return Found(claim.ref, message, _claim_events(snapshot, claim), since=claim.created, group=name)
+
+
+@cause("storage-class-missing")
+def no_default_class(snapshot: Snapshot, claim: Claim) -> Answer:
+    events = [each for each in events_of(snapshot, claim) if "no storage class is set" in each.message]
+    if claim.storage_class or not events or "" in _classes_of_volumes(snapshot):
+        return None
+    advice = "Mark a StorageClass as the default, or recreate the claim with a storageClassName."
+    evidence = [from_event(snapshot, events[0])]
+    return Found(claim.ref, "names no StorageClass, and got no default one", evidence, advice=advice, group="default")
+
+
+def provisioner_down(snapshot: Snapshot, claim: Claim) -> Answer:
+    """Nothing declares which pods are a provisioner, so their name must share a word with its name."""
+    events = events_of(snapshot, claim, "ExternalProvisioning")
+    named = re.search(r"""provisioner ['"]([^'"]+)""", events[0].message) if events else None
+    if named is None:
+        return None
+    words = set(re.split(r"[./-]", named[1])) - _COMMON_WORDS
+    own = [pod for pod in _provisioners(snapshot) if words & set(pod.name.split("-"))]
+    if not own or any(pod.ready for pod in own):
+        return None
+    return Because(own[0].ref, from_event(snapshot, events[0]))
+
+
+@once
+def _provisioners(snapshot: Snapshot) -> list[Pod]:
+    live = (pod for pod in snapshot.pods if pod.live and not pod.tied_to_node)
+    return [pod for pod in live if "csi" in pod.name or "provisioner" in pod.name]
 
 
 @cause("volume-mismatch", "Offer a volume that matches the claim, or recreate the claim to match one.")
@@ -216,4 +246,4 @@ def volume_attach_failed(snapshot: Snapshot, pod: Pod) -> Answer:
 
 
 BLOCKED_BY_STORAGE = (quota_refused_claim, claim_missing, unbound_claim, volume_zone_conflict)
-CLAIM = (storage_class_missing, volume_mismatch, provisioning_failed)
+CLAIM = (storage_class_missing, volume_mismatch, no_default_class, provisioning_failed, provisioner_down)

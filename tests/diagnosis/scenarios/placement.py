@@ -176,3 +176,26 @@ def volume_is_attached_elsewhere():
         claim("data", volume="pv-1"),
         warning("db-0", "FailedAttachVolume", words, 1700, 1),
     ]
+
+
+@scenario("node-selector-mismatch Deployment/cache")
+def affinity_to_pods_that_are_pending_themselves():
+    pending = unschedulable("1 node(s) didn't match pod affinity rules")
+    cache = workload("cache", NO_LABEL, spec={"nodeSelector": {"disk": "ssd"}})
+    return [*cache, *workload("web", pending, spec={"affinity": {"podAffinity": pod_term("cache")}})]
+
+
+@scenario("storage-class-missing PersistentVolumeClaim/data", says="no default")
+def claim_without_a_class_and_no_default():
+    words = "no persistent volumes available for this claim and no storage class is set"
+    told = warning("data", "FailedBinding", words, kind="PersistentVolumeClaim", type_="Normal")
+    return [*workload("db", UNBOUND, spec=claim_volume("data")), claim("data", None), told]
+
+
+@scenario("application-error Deployment/ebs-csi-controller", says="external provisioner")
+def claim_waits_for_a_crashing_provisioner():
+    words = "Waiting for a volume to be created either by the external provisioner 'ebs.csi.aws.com' or manually"
+    told = warning("data", "ExternalProvisioning", words, kind="PersistentVolumeClaim", type_="Normal")
+    class_ = obj("storage.k8s.io/v1", "StorageClass", "fast", provisioner="ebs.csi.aws.com")
+    controllers = [*workload("ebs-csi-controller", CRASHING), *workload("efs-csi-controller")]
+    return [*workload("db", UNBOUND, spec=claim_volume("data")), claim("data"), class_, told, *controllers]
