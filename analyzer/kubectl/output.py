@@ -1,16 +1,11 @@
-"""What `describe` and `get` print, and what they have to add on stderr."""
+"""What `get` prints, and what it and `describe` have to add on stderr."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
 
 from analyzer.analysis.ledger import Tally
 from analyzer.kubectl.api_resources import kind_of
-from analyzer.kubectl.common import EventIndex
-from analyzer.kubectl.hpa import describe_hpa, mispaired
-from analyzer.kubectl.node import describe_node
-from analyzer.kubectl.pod import describe_pod
-from analyzer.kubectl.request import Found
+from analyzer.kubectl.describe.hpa import mispaired
 from analyzer.kubectl.tables import TableOptions, table
 from analyzer.model.base import Object
 from analyzer.model.hpa import Hpa
@@ -19,23 +14,6 @@ from analyzer.model.node import Node
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import listing
-
-_DESCRIBERS: dict[str, Callable[[Snapshot, Any, EventIndex | None], str]] = {
-    Node.KIND: describe_node,
-    Pod.KIND: describe_pod,
-    Hpa.KIND: describe_hpa,
-}
-DESCRIBED_KINDS = tuple(_DESCRIBERS)
-
-
-def descriptions(snapshot: Snapshot, found: Found, show_events: bool) -> Iterator[str]:
-    events = EventIndex(snapshot) if show_events else None
-    for index, obj in enumerate(found.objects):
-        text = _DESCRIBERS[obj.kind](snapshot, obj, events)
-        if found.by_prefix:
-            yield f"{text}\n"
-        else:
-            yield f"\n\n{text}" if index else text
 
 
 def tables(snapshot: Snapshot, objects: Sequence[Object], options: TableOptions) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import Any
 from analyzer.analysis.pod_status import pod_status
 from analyzer.kubectl.api_resources import kind_of
 from analyzer.kubectl.common import NONE, UNKNOWN, UNSET, age
-from analyzer.kubectl.hpa import targets_cell
+from analyzer.kubectl.describe.hpa import targets_cell
 from analyzer.kubectl.tabwriter import align
 from analyzer.model.base import Object, Value
 from analyzer.model.event import Event

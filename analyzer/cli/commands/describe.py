@@ -33,14 +33,15 @@ def describe(
       kubesnap describe pod checkout -n shop -f bundle.tar.gz
     """
     from analyzer.kubectl import output
+    from analyzer.kubectl.describe import describers
     from analyzer.kubectl.request import parse_request
 
     request = parse_request(targets, None if all_namespaces else namespace, selector, True)
     for target in request.targets:
-        parse_kind(target.type, output.DESCRIBED_KINDS)
+        parse_kind(target.type, describers.DESCRIBED_KINDS)
     snapshot = load_for(request, source)
     found = request.find(snapshot)
-    console.write_verbatim(output.descriptions(snapshot, found, show_events))
+    console.write_verbatim(describers.descriptions(snapshot, found, show_events))
     warnings = [*output.node_warnings(snapshot, found.objects), *output.pairing_warnings(found.objects)]
     say_on_stderr(snapshot, request, found, warnings)
     source.finish(snapshot, failed=bool(found.errors))

@@ -2,8 +2,8 @@
 
 from analyzer.kubectl import common
 from analyzer.kubectl.common import NONE, EventIndex, Lines, optional
-from analyzer.kubectl.containers import containers, resources, seccomp
-from analyzer.kubectl.volumes import volumes
+from analyzer.kubectl.describe.containers import containers, resources, seccomp
+from analyzer.kubectl.describe.volumes import volumes
 from analyzer.model.fields import Fields
 from analyzer.model.pod import Pod
 from analyzer.model.selector import Requirement, Selector
