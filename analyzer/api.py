@@ -11,6 +11,7 @@ from analyzer.analysis.whatif.simulation import whatif
 from analyzer.checks.finding import CheckResult, Finding
 from analyzer.config.policy import load_policy
 from analyzer.config.settings import load_baseline, load_config
+from analyzer.kubectl.library import objects, read_log
 from analyzer.loading.loader import load
 from analyzer.model.errors import KubesnapError, NotFoundError, Problem, Severity
 from analyzer.model.incident import Incident
@@ -48,6 +49,8 @@ __all__ = [
     "load_baseline",
     "load_config",
     "load_policy",
+    "objects",
+    "read_log",
     "report",
     "timeline",
     "to_json",

@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Literal, TextIO
 
 from analyzer.render.cells import visible
@@ -13,7 +13,6 @@ from analyzer.render.terminal import Terminal
 
 _BROKEN_PIPE, _CANNOT_WRITE = 141, 2
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_SWITCHES = ("--all-namespaces", "--no-headers", "--show-labels", "--show-events", "--previous")
 _failures: list[int] = []
 
 
@@ -108,20 +107,3 @@ def hide_native_errors() -> None:
 def _silence(stream: TextIO) -> None:
     """Python would try to flush it once more at exit, and complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
-def with_flag_values(arguments: Sequence[str]) -> list[str]:
-    """kubectl's switches also take `=true` and `=false`, and its short flags an `=`."""
-    result = []
-    for argument in arguments:
-        flag, equals, value = argument.partition("=")
-        if equals and flag in _SWITCHES and value.lower() in ("true", "false"):
-            if value.lower() == "true":
-                result.append(flag)
-            elif flag == "--show-events":
-                result.append("--no-show-events")
-        elif equals and re.fullmatch("-[cfnloL]", flag):
-            result += [flag, value]
-        else:
-            result.append(argument)
-    return result

@@ -12,7 +12,9 @@ import msgspec
 import platformdirs
 
 from analyzer.loading.inputs import Input
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.errors import KubesnapError
+from analyzer.model.kinds import KINDS, Kind
 from analyzer.model.snapshot import Snapshot
 from analyzer.store.blocks import Blocks
 from analyzer.store.index import Index, delete_index, open_index, write_index
@@ -70,9 +72,22 @@ def index_of(inputs: Sequence[Input], load: Callable[[Blocks], Snapshot]) -> Ind
         return index
     try:
         _make_private_folder(path.parent)
-        return write_index(path, stamp, load)
+        return write_index(path, stamp, load, _kinds_in)
     except OSError as error:
         raise KubesnapError(f"{path}: the index cannot be written ({error.strerror})") from None
+
+
+def current_index() -> Index | None:
+    """None unless a snapshot is in use and its index is up to date."""
+    inputs = chosen()
+    return open_index(index_path(), _stamp(inputs)) if inputs else None
+
+
+def _kinds_in(snapshot: Snapshot) -> list[Kind]:
+    from analyzer.kubectl.api_resources import custom_kinds
+
+    known = (*KINDS.values(), *BUILT_IN_KINDS.values(), *custom_kinds(snapshot))
+    return [kind for kind in known if snapshot.of_kind(kind)]
 
 
 def _make_private_folder(folder: Path) -> None:

@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from analyzer.cli import console
+from analyzer.cli.arguments import as_typer_takes_them
 from analyzer.cli.options import with_option_groups
 from analyzer.model.errors import KubesnapError, NotFoundError
 from analyzer.version import __version__
@@ -78,9 +79,10 @@ def _root(
     pass
 
 
-def run(arguments: Sequence[str]) -> int:
+def run(arguments: Sequence[str], program: str = "kubesnap") -> int:
     """Run one command and return its exit code. A gate's is its verdict, whatever became of the output."""
-    code = _run_command(arguments)
+    arguments = as_typer_takes_them(arguments)
+    code = _run_command(arguments, program)
     failure = console.take_output_failure()
     return code if code or _is_gate(arguments) else failure
 
@@ -89,11 +91,11 @@ def _is_gate(arguments: Sequence[str]) -> bool:
     return bool(arguments) and (arguments[0] in _GATES or "--exit-code" in arguments)
 
 
-def _run_command(arguments: Sequence[str]) -> int:
+def _run_command(arguments: Sequence[str], program: str) -> int:
     # Setting up every command would cost a tenth of a short run.
     app = application([arguments[0]] if arguments and arguments[0] in COMMANDS else COMMANDS)
     try:
-        app(console.with_flag_values(arguments), prog_name="kubesnap")
+        app(arguments, prog_name=program, complete_var="_KUBESNAP_COMPLETE")
     except SystemExit as end:
         return end.code if isinstance(end.code, int) else 0
     except KubesnapError as error:
@@ -115,7 +117,8 @@ def main() -> None:
     gc.disable()  # one snapshot, kept to the end: there is nothing to collect
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a half-written file is removed
     try:
-        code = run(sys.argv[1:])
+        is_plugin = os.path.basename(sys.argv[0]).startswith("kubectl-snap")  # noqa: PTH119
+        code = run(sys.argv[1:], "kubectl snap" if is_plugin else "kubesnap")
     except KeyboardInterrupt:
         code = 130
     except MemoryError:

@@ -4,20 +4,30 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import wraps
 from typing import Annotated, Any
 
 import typer
 
+from analyzer.cli import completion
 from analyzer.model.errors import KubesnapError
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 
 Paths = Annotated[
     list[str] | None,
     typer.Argument(metavar="[PATH]...", help="The snapshot: files, folders, archives or -.", show_default=False),
 ]
 Namespaces = Annotated[
-    list[str] | None, typer.Option("--namespace", "-n", metavar="NAME", help="List only this namespace. Repeatable.")
+    list[str] | None,
+    typer.Option(
+        "--namespace",
+        "-n",
+        metavar="NAME",
+        help="List only this namespace. Repeatable.",
+        autocompletion=completion.namespaces,
+    ),
 ]
 NoLogs = Annotated[bool, typer.Option("--no-logs", help="Read no container's log, so that none is quoted.")]
 AllNamespaces = Annotated[bool, typer.Option("--all-namespaces", "-A", help="List every namespace.")]
@@ -84,3 +94,14 @@ def parse_counts(entries: list[str] | None, flag: str, example: str) -> dict[str
             raise KubesnapError(f"{flag}: {match[1]} is given twice")
         counts[match[1]] = int(match[2])
     return counts
+
+
+def parse_moment(written: str | None, flag: str, now: datetime | None) -> datetime | None:
+    """A time, or an age such as 1h30m. An age is None too if there is no `now`."""
+    if written is None or not re.fullmatch(r"(?:[0-9]{1,9}[smhd])+", written):
+        return None if written is None else parse_time(written, flag)
+    seconds = sum(int(number) * _SECONDS[unit] for number, unit in re.findall(r"(\d+)(\w)", written))
+    try:
+        return now - timedelta(seconds=seconds) if now else None
+    except OverflowError:
+        raise KubesnapError(f"{flag}: {written} is before the year 1") from None

@@ -31,6 +31,7 @@ def load(
     now: datetime | None = None,
     assume_complete: Iterable[str] = (),
     processes: int = 1,
+    whole_logs: bool = False,
 ) -> Snapshot:
     """Read files, folders and archives, or `-` for standard input, as one snapshot.
 
@@ -38,13 +39,16 @@ def load(
     `KubesnapError`. `now` is the moment that ages count from, by default the capture time.
     `assume_complete` names kinds, such as "pods", that are known to be complete. With `processes`
     above 1 a large input is parsed by that many workers, and the caller needs a `__main__` guard.
+    Of a log in a tar or a pipe only the end is kept, unless `whole_logs` is set.
     """
     complete = parse_kinds(assume_complete)
     if not fast_yaml.is_installed():
         warnings.warn(fast_yaml.SLOW_WITHOUT_IT, RuntimeWarning, stacklevel=1)  # shown once, whoever calls
     if now and now.tzinfo is None:
         now = now.replace(tzinfo=UTC)
-    snapshot = read_snapshot([Input.named(os.fspath(path)) for path in paths], processes=processes)
+    snapshot = read_snapshot(
+        [Input.named(os.fspath(path)) for path in paths], processes=processes, whole_logs=whole_logs
+    )
     require_analyzable(snapshot)
     return snapshot.assuming(complete, now)
 

@@ -32,4 +32,6 @@ class LogFile(Value, frozen=True, kw_only=True):
     """The blocks hold only its end."""
     is_framed: bool = False
     """It holds every container of its pod, each between a START and an END line."""
+    has_times: bool = False
+    """Its collector always has the kubelet put the time before each line."""
     damage: str = ""

@@ -19,8 +19,9 @@ from typing import IO, Any, NamedTuple
 
 from msgspec import structs
 
-from analyzer.model.base import Object
+from analyzer.model.base import Namespace, Object
 from analyzer.model.event import Event
+from analyzer.model.kinds import Kind
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.store import Store
@@ -44,6 +45,9 @@ class _Contents(NamedTuple):
     shards: dict[int, int]
     object_count: int
     log_count: int
+    names: dict[Kind, int]
+    """For shell completion: where the names of each kind are."""
+    namespaces: list[str]
 
 
 class Index:
@@ -51,6 +55,12 @@ class Index:
         self.blocks = blocks
         self._contents: _Contents = self._load(contents_address)
         self.object_count, self.log_count = self._contents.object_count, self._contents.log_count
+        self.kinds, self.namespaces = list(self._contents.names), self._contents.namespaces
+
+    def names(self, word: str) -> list[tuple[str, str]]:
+        """The namespace and name of each object of the kind that goes by this word."""
+        address = next((address for kind, address in self._contents.names.items() if kind.is_called(word)), None)
+        return [] if address is None else list(self._load(address))
 
     def snapshot(self, store: Store) -> Snapshot:
         large, shared = self._load(self._contents.large_fields)
@@ -92,14 +102,17 @@ def open_index(path: Path, stamp: bytes) -> Index | None:
     return None
 
 
-def write_index(path: Path, stamp: bytes, load: Callable[[Blocks], Snapshot]) -> Index:
+def write_index(
+    path: Path, stamp: bytes, load: Callable[[Blocks], Snapshot], kinds_in: Callable[[Snapshot], list[Kind]]
+) -> Index:
     """`load` fills the blocks. Until the file is whole it has another name, so two commands may do this at once."""
     _delete_drafts(path, _ABANDONED_AFTER_SECONDS)
     descriptor, draft = mkstemp(_DRAFT_SUFFIX, path.name, path.parent)
     try:
         with open(descriptor, "w+b") as file:  # noqa: PTH123
             blocks = Blocks(file)
-            address = _write_objects(load(blocks), blocks)
+            snapshot = load(blocks)
+            address = _write_objects(snapshot, kinds_in(snapshot), blocks)
             file.write(_FOOTER.pack(address, stamp))
             file.write(_checksum(file, file.tell()))
         if os.name == "nt":  # which renames no open file
@@ -128,7 +141,7 @@ def _delete_drafts(path: Path, idle_seconds: int) -> None:
             continue
 
 
-def _write_objects(snapshot: Snapshot, blocks: Blocks) -> int:
+def _write_objects(snapshot: Snapshot, kinds: list[Kind], blocks: Blocks) -> int:
     def add(value: object) -> int:
         return blocks.add(compress(pickle.dumps(value, pickle.HIGHEST_PROTOCOL)))
 
@@ -150,7 +163,13 @@ def _write_objects(snapshot: Snapshot, blocks: Blocks) -> int:
     ]
     addresses = {shard: add(objects) for shard, objects in shards.items()}
     count = sum(map(len, (*snapshot.objects.values(), *snapshot.records.values())))
-    return add(_Contents(values, add((large, shared)), batches, addresses, count, len(snapshot.logs)))
+    names = {kind: add([(obj.namespace, obj.name) for obj in snapshot.of_kind(kind).values()]) for kind in kinds}
+    namespaces = {obj.namespace for kind in kinds for obj in snapshot.of_kind(kind).values()} - {""}
+    namespaces.update(snapshot.index(Namespace))
+    large_address = add((large, shared))
+    return add(
+        _Contents(values, large_address, batches, addresses, count, len(snapshot.logs), names, sorted(namespaces))
+    )
 
 
 def _names_that_need(obj: Object) -> Iterator[str]:

@@ -70,6 +70,21 @@ def logs_of(snapshot: Snapshot, namespace: str, pod_name: str) -> list[Log]:
     return [log for log in found if log]
 
 
+def every_log(snapshot: Snapshot) -> Iterator[tuple[str, str, Log]]:
+    """Each log once, with its namespace and pod as far as they are known."""
+    seen = set()
+    for pod in snapshot.pods if snapshot.logs else ():
+        for log in logs_of(snapshot, pod.namespace, pod.name):
+            if not (log.mixes_containers and log.file in seen):
+                yield pod.namespace, pod.name, structs.replace(log, container="") if log.mixes_containers else log
+            seen.add(log.file)
+    for key, file in sorted(snapshot.logs.items(), key=lambda each: each[0]):
+        if file not in seen:
+            seen.add(file)
+            for container in _framed_containers(snapshot, file) if file.is_framed else [key.container]:
+                yield key.namespace, key.pod or key.node, Log(container, key.previous, file)
+
+
 def read_log(snapshot: Snapshot, log: Log) -> Iterator[bytes]:
     chunks = snapshot.store.log(log.file)
     if not log.file.is_framed:

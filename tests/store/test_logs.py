@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 import analyzer
-from analyzer.store.logs import find_log, last_lines
+from analyzer.store.logs import every_log, find_log, last_lines
 from tests.loading import forms
 from tests.support import as_json, as_list, as_yaml, container, kubesnap, node, pod, write
 
@@ -90,7 +90,7 @@ def test_a_bundle_without_pod_objects():
 
 
 def test_a_missing_log_says_which_are_there():
-    outcome = logs(DUMP | {PLACES["troubleshoot.sh"][1]: "x"}, "-c", "proxy")
+    outcome = logs(DUMP | {PLACES["troubleshoot.sh"][1]: "x"}, "--container", "proxy")
     assert (outcome.code, outcome.err) == (
         1,
         "error: the snapshot has no log of container proxy of pod web-1. It has: -c app --previous\n",
@@ -107,3 +107,14 @@ def test_a_long_log_is_printed_whole_and_has_one_tail(how, packed):
     loaded = analyzer.load("bundle")
     # 64 KiB hold 5,041 lines of 13 bytes.
     assert last_lines(loaded, find_log(loaded, "shop", "web-1", "app", False)) == text.decode().splitlines()[-5041:]
+
+
+def test_every_log_is_listed_once_even_without_its_pod():
+    files = DUMP | {
+        "shop/pod/web-1/logs.txt": framed("shop/web-1", "mixed\n"),
+        "logs/other/gone/app.log": "no pod\n",
+        "k3s/podlogs/kube-system-dns": "no namespace\n",
+    }
+    loaded = analyzer.load(saved(files, "tar")[0])
+    found = [(namespace, name, log.container) for namespace, name, log in every_log(loaded)]
+    assert found == [("shop", "web-1", ""), ("", "kube-system-dns", ""), ("other", "gone", "app")]

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from analyzer.cli import completion
 from analyzer.cli.options import AllNamespaces, Namespaces, NoLogs, OutputFiles, Selector, format_option
 from analyzer.cli.output import REPORT_FORMATS, Output
 from analyzer.cli.snapshot_options import SnapshotOptions
@@ -16,18 +17,7 @@ def why(
         typer.Argument(
             metavar="KIND [NAME]...",
             help="Names or prefixes; or TYPE/NAME.",
-            autocompletion=lambda: [
-                "pod",
-                "hpa",
-                "deployment",
-                "statefulset",
-                "daemonset",
-                "job",
-                "cronjob",
-                "service",
-                "pvc",
-                "node",
-            ],
+            autocompletion=completion.targets,
         ),
     ],
     namespaces: Namespaces = None,

@@ -6,29 +6,32 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from msgspec import structs
+
 from analyzer.loading.bundles import paths
 from analyzer.loading.bundles.layouts import pattern
 from analyzer.model.log import LogFile, LogKey
 
 # Each matches the end of a path. The group `previous` marks the run before, and of several `attempt`s the last is
 # the current one. `framed` marks a file with every container of its pod between START and END lines.
+# `timed` marks a collector that always asks for timestamps.
 _PLACES = (
     # must-gather
-    r"namespaces/{ns}/pods/{pod}/{container}/*/logs/(current|(?P<previous>previous))(\.insecure)?\.log",
+    r"(?P<timed>)namespaces/{ns}/pods/{pod}/{container}/*/logs/(current|(?P<previous>previous))(\.insecure)?\.log",
     # crust-gather
-    r"namespaces/{ns}/v1/pod/{pod}/{container}/(current|(?P<previous>previous))\.log",
+    r"(?P<timed>)namespaces/{ns}/v1/pod/{pod}/{container}/(current|(?P<previous>previous))\.log",
     # OpenShift Insights: its sample, and what an alert asks for
     r"config/pod/{ns}/logs/{pod}/{container}_(current|(?P<previous>previous))\.log",
     r"namespaces/{ns}/pods/{pod}/containers/{container}/logs(?P<previous>-previous)?/last-\d+-lines\.log",
     # troubleshoot.sh, and support-bundle-kit
-    r"logs/{ns}/{pod}/{container}(\.log|(?P<previous>-previous\.log|\.log\.1))",
+    r"(?:pods/logs|(?P<timed>)(?<!pods/)logs)/{ns}/{pod}/{container}(\.log|(?P<previous>-previous\.log|\.log\.1))",
     # Talos
     r"{node}/kubernetes-logs/{ns}/{container}(?P<previous>-exited)?\.log",
     # Sonobuoy
     r"podlogs/{ns}/{pod}/logs/{container}\.txt",
     # Rancher: the node's own files, Docker's names on RKE1, and `NAMESPACE-POD` with the API at hand
     r"podlogs/{ns}_{pod}_[^/_]+/{container}/(?P<attempt>\d{1,9})\.log",
-    r"podlogs/k8s_{container}_{pod}_{ns}_[^/_]+_(?P<attempt>\d{1,9})",
+    r"(?P<timed>)podlogs/k8s_{container}_{pod}_{ns}_[^/_]+_(?P<attempt>\d{1,9})",
     r"podlogs/{pod}(?P<previous>-previous)?",
     # eck-diagnostics, and the folder of cluster-info dump
     r"{ns}/pod/{pod}/(?P<previous>previous-)?(?P<framed>logs)\.txt",
@@ -45,6 +48,7 @@ class LogPath(NamedTuple):
     is_framed: bool = False
     attempt: int | None = None
     is_guess: bool = False
+    has_times: bool = False
 
 
 @lru_cache(maxsize=1)  # it is asked twice in a row
@@ -63,7 +67,8 @@ def log_paths(path: str) -> list[LogPath]:
 
 def by_key(found: Iterable[tuple[LogPath, LogFile]]) -> Iterator[tuple[LogKey, LogFile]]:
     attempts = defaultdict(list)
-    for path, file in found:
+    for path, as_read in found:
+        file = structs.replace(as_read, has_times=path.has_times)
         if path.attempt is None:
             yield path.key, file
         else:
@@ -82,4 +87,5 @@ def _at_end(declared: str) -> re.Pattern[str]:
 def _log_path(match: re.Match[str], is_guess: bool) -> LogPath:
     parts = defaultdict(str, match.groupdict(default=""))
     key = LogKey(parts["ns"], parts["pod"], parts["container"], bool(parts["previous"]), parts["node"])
-    return LogPath(key, bool(parts["framed"]), int(parts["attempt"]) if parts["attempt"] else None, is_guess)
+    attempt = int(parts["attempt"]) if parts["attempt"] else None
+    return LogPath(key, bool(parts["framed"]), attempt, is_guess, has_times=match.groupdict().get("timed") is not None)
