@@ -14,6 +14,7 @@ _SWITCHES = (
     "--timestamps",
     "--prefix",
     "--containers",
+    "--namespaced",
 )
 _GLOBAL_WITH_VALUE = ("-n", "--namespace", "-f", "--filename")
 _GLOBAL_ALONE = re.compile(r"-A|--all-namespaces|-[nf].+|--(?:namespace|filename)=.*", re.DOTALL)
@@ -44,8 +45,8 @@ def _with_flag_values(arguments: Sequence[str]) -> list[str]:
         if equals and flag in _SWITCHES and value.lower() in ("true", "false"):
             if value.lower() == "true":
                 result.append(flag)
-            elif flag == "--show-events":
-                result.append("--no-show-events")
+            elif flag in ("--show-events", "--namespaced"):
+                result.append(f"--no-{flag.removeprefix('--')}")
         elif equals and re.fullmatch("-[cfnloL]", flag):
             result += [flag, value]
         else:

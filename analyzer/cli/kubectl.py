@@ -9,10 +9,12 @@ from analyzer.cli import console
 from analyzer.cli.snapshot_options import SnapshotOptions
 
 if TYPE_CHECKING:
+    from analyzer.kubectl.formats import Printer
     from analyzer.kubectl.request import Found, Request
     from analyzer.model.snapshot import Snapshot
 
 Namespace = Annotated[str, typer.Option("--namespace", "-n", metavar="NAME", help="The namespace.")]
+NoHeaders = Annotated[bool, typer.Option("--no-headers", help="Leave out the header line.")]
 
 
 def targets_argument(*types: str) -> object:
@@ -31,8 +33,23 @@ def load_for(request: "Request", source: SnapshotOptions) -> "Snapshot":
     return source.load_anything(source.inputs())
 
 
+def write_objects(printer: "Printer", snapshot: "Snapshot", request: "Request", found: "Found") -> bool:
+    """For a program to read. False if there is no answer: an empty list would say that the cluster has none."""
+    from analyzer.kubectl.coverage import is_unknown
+    from analyzer.kubectl.formats import Listing
+
+    if not found.objects:
+        if found.errors or all(is_unknown(snapshot, kind, request.namespace) for kind in found.kinds):
+            return False
+        if request.names:
+            return True
+    as_list = len(request.targets) > 1 or not request.names or len(found.objects) > 1
+    console.write_verbatim(printer(Listing(snapshot, found.objects, as_list)))
+    return True
+
+
 def say_on_stderr(snapshot: "Snapshot", request: "Request", found: "Found", warnings: Iterable[str]) -> None:
-    from analyzer.kubectl.output import coverage_warnings
+    from analyzer.kubectl.coverage import coverage_warnings
 
     for error in found.errors:
         console.say("", error)

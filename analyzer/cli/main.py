@@ -38,6 +38,10 @@ COMMANDS = (
     "describe",
     "get",
     "logs",
+    "events",
+    "top",
+    "api-resources",
+    "version",
     "capacity",
     "utilization",
     "why",
@@ -60,8 +64,9 @@ def application(names: Sequence[str] = COMMANDS) -> typer.Typer:
     )
     app.callback()(_root)
     for name in names:
-        module = import_module(f"analyzer.cli.commands.{name}")
-        app.command()(with_option_groups(getattr(module, name)))
+        identifier = name.replace("-", "_")
+        module = import_module(f"analyzer.cli.commands.{identifier}")
+        app.command()(with_option_groups(getattr(module, identifier)))
     return app
 
 

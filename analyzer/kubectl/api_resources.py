@@ -14,22 +14,81 @@ from analyzer.model.record import GroupKind, Record
 from analyzer.model.snapshot import Snapshot
 
 _DEFINITIONS = BUILT_IN_KINDS["CustomResourceDefinition"]
+_OWN_KINDS = KINDS | BUILT_IN_KINDS
+_SERVED_AS = {"nodes.metrics.k8s.io": "nodemetrics", "pods.metrics.k8s.io": "podmetrics"}
+_CATEGORIES = {
+    "all": (
+        *("Pod", "ReplicationController", "Service", "DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"),
+        *("HorizontalPodAutoscaler", "CronJob", "Job"),
+    ),
+    "api-extensions": (
+        *("MutatingWebhookConfiguration", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"),
+        *("ValidatingWebhookConfiguration", "CustomResourceDefinition", "APIService"),
+    ),
+}
+_OPENSHIFT_IN_ALL = (
+    GroupKind("apps.openshift.io", "DeploymentConfig"),
+    GroupKind("build.openshift.io", "BuildConfig"),
+    GroupKind("build.openshift.io", "Build"),
+    GroupKind("image.openshift.io", "ImageStream"),
+    GroupKind("route.openshift.io", "Route"),
+)
 
 
 def built_in_kind(word: str) -> Kind | None:
     """Kubernetes' own kinds come before any custom one of the same name, so no snapshot is needed to tell them."""
-    return next((kind for kind in (*KINDS.values(), *BUILT_IN_KINDS.values()) if kind.is_called(word)), None)
+    word = _SERVED_AS.get(word.lower(), word)
+    return next((kind for kind in _OWN_KINDS.values() if kind.is_called(word)), None)
+
+
+def is_kubernetes_kind(word: str) -> bool:
+    kind = built_in_kind(word)
+    return kind is not None and not kind.group.endswith("openshift.io")
+
+
+def resolve_kinds(snapshot: Snapshot, word: str) -> list[Kind]:
+    """The kind of that name, or the members of a category such as `all`."""
+    members = [] if built_in_kind(word) else _category(snapshot, word)
+    return members or [resolve_kind(snapshot, word)]
+
+
+def _category(snapshot: Snapshot, name: str) -> list[Kind]:
+    members = [_OWN_KINDS[kind] for kind in _CATEGORIES.get(name, ())]
+    if name == "all":
+        held = {group_kind_of(kind): kind for kind in held_kinds(snapshot)}
+        members += [held[group_kind] for group_kind in _OPENSHIFT_IN_ALL if group_kind in held]
+    for kind in custom_kinds(snapshot):
+        if name in definitions(snapshot).get(group_kind_of(kind), Fields(None))["names"]["categories"].strings:
+            members.append(kind)
+    return members
+
+
+def held_kinds(snapshot: Snapshot) -> list[Kind]:
+    """Those that have objects in the snapshot, or are known to have been collected, by group and name."""
+    kinds = {group_kind_of(kind): kind for kind in (*custom_kinds(snapshot), *_OWN_KINDS.values())}
+    held = [kind for kind in kinds.values() if not snapshot.coverage_of(kind).absent]
+    return sorted(held, key=lambda kind: (kind.group, kind.plural))
+
+
+def short_names(snapshot: Snapshot, kind: Kind) -> list[str]:
+    if spec := definitions(snapshot).get(group_kind_of(kind)):
+        return spec["names"]["shortNames"].strings
+    return [name for name in (kind.short, *kind.other_names) if name]
+
+
+def group_kind_of(kind: Kind) -> GroupKind:
+    return GroupKind(kind.group, kind.kind)
 
 
 def resolve_kind(snapshot: Snapshot, word: str) -> Kind:
     """A name that two custom kinds share means the one whose group sorts first."""
     built_in = built_in_kind(word)
-    if built_in and (not built_in.group.endswith("openshift.io") or snapshot.of_kind(built_in)):
+    if built_in and (is_kubernetes_kind(word) or snapshot.of_kind(built_in)):
         return built_in
     custom = custom_kinds(snapshot)
     if found := next((kind for kind in custom if kind.is_called(word)), built_in):
         return found
-    hint = did_you_mean(word, [kind.plural for kind in (*KINDS.values(), *BUILT_IN_KINDS.values(), *custom)])
+    hint = did_you_mean(word, [kind.plural for kind in (*_OWN_KINDS.values(), *custom)])
     raise KubesnapError(
         f'the snapshot has no resource type "{word}"{hint}. If the cluster has it, collect it with: '
         f"kubectl get {word} -A -o yaml"
@@ -45,7 +104,7 @@ def kind_of(obj: Object) -> GroupKind:
 @once
 def custom_kinds(snapshot: Snapshot) -> list[Kind]:
     """Those that have objects or a definition in the snapshot."""
-    kinds = {GroupKind(kind.group, kind.kind): kind for kind in _defined(snapshot)}
+    kinds = {group_kind_of(kind): kind for kind in _defined(snapshot)}
     for group_kind, index in snapshot.records.items():
         built_in = BUILT_IN_KINDS.get(group_kind.kind)
         if group_kind not in kinds and not (built_in and built_in.group == group_kind.group):
@@ -64,9 +123,8 @@ def _defined(snapshot: Snapshot) -> Iterator[Kind]:
     for (group, kind), spec in definitions(snapshot).items():
         names, versions = spec["names"], spec["versions"].items
         stored = next((version["name"] for version in versions if version["storage"].flag == "true"), spec["version"])
-        short_names = names["shortNames"].strings
         defined = Kind(kind, str(names["plural"]), f"{group}/{stored}", namespaced=str(spec["scope"]) != "Cluster")
-        yield structs.replace(defined, other_names=(*short_names, str(names["singular"])))
+        yield structs.replace(defined, other_names=(*names["shortNames"].strings, str(names["singular"])))
 
 
 def _guessed(index: Mapping[str, Record]) -> Kind:

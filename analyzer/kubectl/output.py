@@ -1,33 +1,17 @@
-"""What `get` prints, and what it and `describe` have to add on stderr."""
+"""What `get` and `describe` have to add on stderr."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from analyzer.analysis.ledger import Tally
-from analyzer.kubectl.api_resources import kind_of
+from analyzer.kubectl.coverage import coverage_warnings
 from analyzer.kubectl.describe.hpa import mispaired
-from analyzer.kubectl.tables import TableOptions, table
 from analyzer.model.base import Object
 from analyzer.model.hpa import Hpa
-from analyzer.model.kinds import KINDS, Kind
+from analyzer.model.kinds import KINDS
 from analyzer.model.node import Node
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import listing
-
-
-def tables(snapshot: Snapshot, objects: Sequence[Object], options: TableOptions) -> Iterator[str]:
-    for index, (_, same) in enumerate(groupby(objects, key=kind_of)):
-        yield ("\n" if index and options.headers else "") + table(snapshot, list(same), options)
-
-
-def coverage_warnings(snapshot: Snapshot, kinds: Sequence[Kind], namespace: str | None) -> Iterator[str]:
-    for kind in kinds:
-        coverage = snapshot.coverage_of(kind)
-        if not coverage.covers((namespace or "") if kind.namespaced else ""):
-            state = f"has no {kind.key}" if coverage.absent else f"is partial, with only some {kind.key}"
-            cause = f" ({'; '.join(coverage.reasons)})" if coverage.reasons else ""
-            yield f"the snapshot {state}{cause}. Collect them with: {kind.collect_command}"
 
 
 def pairing_warnings(objects: Sequence[Object]) -> Iterator[str]:

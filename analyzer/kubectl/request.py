@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from analyzer.analysis.lookup import not_found
-from analyzer.kubectl.api_resources import built_in_kind, resolve_kind
+from analyzer.kubectl.api_resources import is_kubernetes_kind, resolve_kinds
+from analyzer.kubectl.coverage import is_unknown
 from analyzer.model.base import Object, Value
 from analyzer.model.errors import KubesnapError
 from analyzer.model.kinds import Kind
@@ -41,10 +42,10 @@ class Request(Value, frozen=True):
     @property
     def names_built_in_objects(self) -> bool:
         """Whether it can be answered without a look at other objects, if those that it names exist."""
-        return all(target.name and built_in_kind(target.type) for target in self.targets)
+        return all(target.name and is_kubernetes_kind(target.type) for target in self.targets)
 
     def find(self, snapshot: Snapshot) -> Found:
-        wanted = list(dict.fromkeys((resolve_kind(snapshot, word), name) for word, name in self.targets))
+        wanted = dict.fromkeys((kind, name) for word, name in self.targets for kind in resolve_kinds(snapshot, word))
         kinds = list(dict.fromkeys(kind for kind, _ in wanted))
         objects: list[Object] = []
         errors = []
@@ -63,14 +64,21 @@ class Request(Value, frozen=True):
         return Found(kinds, objects, errors)
 
     def nothing_found(self, snapshot: Snapshot, kinds: Sequence[Kind]) -> str:
-        """kubectl's words, and then where there would be something."""
+        """kubectl's words, where they are true, and then where there would be something."""
         namespaced = [kind for kind in kinds if kind.namespaced]
-        if self.namespace is None or not namespaced:
-            return "No resources found"
+        place = f" in {self.namespace} namespace" if self.namespace is not None and namespaced else ""
+        unknown = [kind for kind in kinds if is_unknown(snapshot, kind, self.namespace)]
+        if len(unknown) == len(kinds):
+            answer = f"Cannot tell whether there are any{place}: not collected."
+        elif unknown:
+            answer = f"No resources found{place}, of the kinds that were collected."
+        else:
+            answer = f"No resources found{place}." if place else "No resources found"
+        if not place:
+            return answer
         objects = (obj for kind in namespaced for obj in snapshot.of_kind(kind).values())
         others = sorted({obj.namespace for obj in objects if self.selector.matches(obj.labels)} - {self.namespace})
-        hint = f"\nThere are some in {listing(others, 10)}: use -n, or -A for all." if others else ""
-        return f"No resources found in {self.namespace} namespace.{hint}"
+        return answer + (f"\nThere are some in {listing(others, 10)}: use -n, or -A for all." if others else "")
 
     def _has(self, kind: Kind, obj: Object) -> bool:
         in_namespace = self.namespace in (None, obj.namespace) or not kind.namespaced

@@ -1,10 +1,7 @@
 """`get -o json` and `-o yaml`: the objects as they were collected, with sorted keys as kubectl has them."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
-
-import msgspec
 
 from analyzer.model.base import Object
 from analyzer.model.kinds import KINDS
@@ -14,18 +11,28 @@ from analyzer.model.snapshot import Snapshot
 from analyzer.model.usage import NodeUsage, PodUsage
 from analyzer.model.words import timestamp
 
-_GO_ESCAPES = re.compile("[<>&\x7f-\x9f\u2028\u2029]")
+
+class LazyItems(Sequence[Any]):
+    """The fields of some objects, each parsed when it is looked at and not kept."""
+
+    def __init__(self, snapshot: Snapshot, objects: Sequence[Object]) -> None:
+        self._snapshot = snapshot
+        self._objects = objects
+
+    def __len__(self) -> int:
+        return len(self._objects)
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return LazyItems(self._snapshot, self._objects[index])
+        return collected_fields(self._snapshot, self._objects[index])
 
 
-def as_json(snapshot: Snapshot, objects: Sequence[Object], as_list: bool) -> Iterator[str]:
+def as_document(snapshot: Snapshot, objects: Sequence[Object], as_list: bool) -> dict[str, Any]:
     if not as_list:
-        yield _json(snapshot, objects[0]) + "\n"
-        return
-    yield '{\n    "apiVersion": "v1",\n    "items": ['
-    for index, obj in enumerate(objects):
-        yield ("," if index else "") + f"\n{_json(snapshot, obj)}".replace("\n", "\n        ")
-    yield "\n    ]" if objects else "]"
-    yield ',\n    "kind": "List",\n    "metadata": {\n        "resourceVersion": ""\n    }\n}\n'
+        return collected_fields(snapshot, objects[0])
+    items = LazyItems(snapshot, objects)
+    return {"apiVersion": "v1", "items": items, "kind": "List", "metadata": {"resourceVersion": ""}}
 
 
 def as_yaml(snapshot: Snapshot, objects: Sequence[Object], as_list: bool) -> Iterator[str]:
@@ -58,8 +65,3 @@ def _made_from_summary(obj: Object) -> dict[str, Any]:
 
 def _written(usage: ResourceList) -> dict[str, str]:
     return {name: str(quantity) for name, quantity in usage.items()}
-
-
-def _json(snapshot: Snapshot, obj: Object) -> str:
-    text = msgspec.json.format(msgspec.json.encode(collected_fields(snapshot, obj), order="sorted"), indent=4).decode()
-    return _GO_ESCAPES.sub(lambda character: f"\\u{ord(character[0]):04x}", text)

@@ -1,20 +1,17 @@
-"""`--sort-by`: the JSONPath that people use with it, and kubectl's order."""
+"""`--sort-by`, in kubectl's order."""
 
-import re
 from collections.abc import Sequence
 from functools import cmp_to_key
+from itertools import islice
 from typing import NamedTuple
 
+from analyzer.kubectl.jsonpath import parse_relaxed_path
+from analyzer.kubectl.serialization import collected_fields
 from analyzer.model.base import Object
 from analyzer.model.errors import KubesnapError
 from analyzer.model.fields import Fields
 from analyzer.model.quantity import parse_quantity
 from analyzer.model.snapshot import Snapshot
-
-_STEP = re.compile(
-    r"""\.(?P<key>(?:\\.|[^.\[\\])+)|\[['"](?P<quoted>.*?)['"]\]|\[(?P<index>-?\d+|\*)\]"""
-    r"""|\[\?\(@\.(?P<field>\w+) ?== ?['"](?P<value>.*?)['"]\)\]"""
-)
 
 
 class _SortValue(NamedTuple):
@@ -24,14 +21,15 @@ class _SortValue(NamedTuple):
 
 def sort_by(snapshot: Snapshot, objects: Sequence[Object], expression: str) -> list[Object]:
     """Objects without the field come first, and ties keep their order."""
-    path = "." + expression.strip().removeprefix("{").removesuffix("}").lstrip("$.")
-    steps = list(_STEP.finditer(path))
-    if "".join(step[0] for step in steps) != path:
-        raise KubesnapError(f'cannot read --sort-by "{expression}": expected a path such as .status.startTime')
-    keyed = [(_sort_value(_follow(Fields.of(snapshot, obj), steps)), obj) for obj in objects]
-    has_no_value = bool(keyed) and all(value is None for value, _ in keyed)
-    if has_no_value and not any(_mentions(Fields.of(snapshot, obj), steps) for obj in objects):
-        raise KubesnapError(f'couldn\'t find any field with path "{{{path}}}" in the list of objects')
+    path = parse_relaxed_path(expression)
+    keyed = []
+    has_field = False
+    for obj in objects:
+        first = list(islice(path.find_leniently(collected_fields(snapshot, obj)), 1))
+        has_field = has_field or bool(first)
+        keyed.append((_sort_value(Fields(first[0])) if first else None, obj))
+    if objects and not has_field:
+        raise KubesnapError(f'couldn\'t find any field with path "{expression}" in the list of objects')
     in_order = cmp_to_key(_compare)
     return [obj for _, obj in sorted(keyed, key=lambda each: in_order(each[0]))]
 
@@ -43,24 +41,6 @@ def _compare(one: _SortValue | None, other: _SortValue | None) -> int:
     if one.amount is not None and other.amount is not None:
         return one.amount - other.amount
     return (one.text > other.text) - (one.text < other.text)
-
-
-def _follow(field: Fields, steps: Sequence[re.Match[str]]) -> Fields:
-    for step in steps:
-        if step["field"]:
-            field = next((item for item in field.items if str(item[step["field"]]) == step["value"]), Fields(None))
-        elif step["index"]:
-            index, items = 0 if step["index"] == "*" else int(step["index"]), field.items
-            field = items[index] if -len(items) <= index < len(items) else Fields(None)
-        else:
-            field = field[re.sub(r"\\(.)", r"\1", step["key"] or step["quoted"])]
-    return field
-
-
-def _mentions(fields: Fields, steps: Sequence[re.Match[str]]) -> bool:
-    """Whether the field is there as a null, as an event's `lastTimestamp` can be."""
-    parent = _follow(fields, steps[:-1]).value
-    return isinstance(parent, dict) and steps[-1]["key"] in parent
 
 
 def _sort_value(field: Fields) -> _SortValue | None:

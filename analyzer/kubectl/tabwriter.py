@@ -1,8 +1,10 @@
 """Columns as Go's text/tabwriter lays them out."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 _ESCAPES = str.maketrans({"\x1b": "^[", "\r": "\\r", "\v": "\t"})
+_TABLE_PADDING, _TABLE_MIN_WIDTH = 3, 6
 
 
 def align(text: str, padding: int, min_width: int = 0) -> str:
@@ -23,3 +25,23 @@ def _align(text: str, padding: int, min_width: int) -> str:
                 cells[column] = cells[column].ljust(width)
         column += 1
     return "\n".join(map("".join, lines))
+
+
+def align_table(rows: Iterable[str]) -> Iterator[str]:
+    """The lines of a table of `get`, `events` or `top`, from rows with tabs between their cells.
+
+    A line without a tab, as a message with a newline brings, ends a block. Later blocks may widen a column.
+    """
+    lines = (line for row in rows for line in row.translate(_ESCAPES).replace("\f", "\n").split("\n"))
+    widths: dict[int, int] = {}
+    for _, block in groupby(lines, key=lambda line: "\t" in line):
+        yield from _align_block(list(block), widths)
+
+
+def _align_block(lines: Sequence[str], widths: dict[int, int]) -> Iterator[str]:
+    for line in lines:
+        for column, cell in enumerate(line.split("\t")[:-1]):
+            widths[column] = max(widths.get(column, _TABLE_MIN_WIDTH), len(cell) + _TABLE_PADDING)
+    for line in lines:
+        *cells, last = line.split("\t")
+        yield "".join([cell.ljust(widths[column]) for column, cell in enumerate(cells)]) + last + "\n"

@@ -1,0 +1,1 @@
+"""The tables of `get`. Each is a declaration of its columns."""

@@ -1,0 +1,108 @@
+"""Volumes, claims and their drivers."""
+
+from analyzer.kubectl.common import NONE, UNSET
+from analyzer.kubectl.tables.column import (
+    AGE,
+    CREATED_AT,
+    NAME,
+    Column,
+    Row,
+    Table,
+    count,
+    joined,
+    phase,
+    quantity_text,
+    text,
+    wide,
+)
+from analyzer.model.fields import Fields
+
+_ACCESS_MODES = {"ReadWriteOnce": "RWO", "ReadOnlyMany": "ROX", "ReadWriteMany": "RWX", "ReadWriteOncePod": "RWOP"}
+_DEFAULT_CLASS = ("storageclass.kubernetes.io/is-default-class", "storageclass.beta.kubernetes.io/is-default-class")
+
+
+def _access_modes(modes: Fields) -> str:
+    return ",".join(short for mode, short in _ACCESS_MODES.items() if mode in modes.strings)
+
+
+def _storage_class(row: Row) -> str:
+    return str(row.annotation("volume.beta.kubernetes.io/storage-class") or row["spec.storageClassName"])
+
+
+def _claim(row: Row) -> str:
+    claim = row["spec.claimRef"]
+    return f"{claim['namespace']}/{claim['name']}" if claim else ""
+
+
+def _bound_capacity(row: Row) -> str:
+    return quantity_text(row["status.capacity.storage"]) if str(row["spec.volumeName"]) else ""
+
+
+def _bound_access_modes(row: Row) -> str:
+    return _access_modes(row["status.accessModes"]) if str(row["spec.volumeName"]) else ""
+
+
+def _class_name(row: Row) -> str:
+    is_default = any(str(row.annotation(key)) == "true" for key in _DEFAULT_CLASS)
+    return f"{row.obj.name} (default)" if is_default else str(row.obj.name)
+
+
+_CLASSES = (
+    Column("STORAGECLASS", _storage_class),
+    Column("VOLUMEATTRIBUTESCLASS", text("spec.volumeAttributesClassName", UNSET)),
+)
+_VOLUME_MODE = wide("VOLUMEMODE", text("spec.volumeMode", UNSET))
+
+TABLES: dict[str, Table] = {
+    "PersistentVolume": (
+        NAME,
+        Column("CAPACITY", lambda row: quantity_text(row["spec.capacity.storage"])),
+        Column("ACCESS MODES", lambda row: _access_modes(row["spec.accessModes"])),
+        Column("RECLAIM POLICY", text("spec.persistentVolumeReclaimPolicy")),
+        Column("STATUS", phase),
+        Column("CLAIM", _claim),
+        *_CLASSES,
+        Column("REASON", text("status.reason")),
+        AGE,
+        _VOLUME_MODE,
+    ),
+    "PersistentVolumeClaim": (
+        NAME,
+        Column("STATUS", phase),
+        Column("VOLUME", text("spec.volumeName")),
+        Column("CAPACITY", _bound_capacity),
+        Column("ACCESS MODES", _bound_access_modes),
+        *_CLASSES,
+        AGE,
+        _VOLUME_MODE,
+    ),
+    "StorageClass": (
+        Column("NAME", _class_name),
+        Column("PROVISIONER", text("provisioner")),
+        Column("RECLAIMPOLICY", text("reclaimPolicy", "Delete")),
+        Column("VOLUMEBINDINGMODE", text("volumeBindingMode", "Immediate")),
+        Column("ALLOWVOLUMEEXPANSION", text("allowVolumeExpansion", "false")),
+        AGE,
+    ),
+    "VolumeAttachment": (
+        NAME,
+        Column("ATTACHER", text("spec.attacher")),
+        Column("PV", text("spec.source.persistentVolumeName")),
+        Column("NODE", text("spec.nodeName")),
+        Column("ATTACHED", text("status.attached", "false")),
+        AGE,
+    ),
+    "VolumeAttributesClass": (NAME, Column("DRIVERNAME", text("driverName")), AGE),
+    "CSIDriver": (
+        NAME,
+        Column("ATTACHREQUIRED", text("spec.attachRequired", "true")),
+        Column("PODINFOONMOUNT", text("spec.podInfoOnMount", "false")),
+        Column("STORAGECAPACITY", text("spec.storageCapacity", "false")),
+        Column("TOKENREQUESTS", joined("spec.tokenRequests", "audience", UNSET)),
+        Column("REQUIRESREPUBLISH", text("spec.requiresRepublish", "false")),
+        Column("MODES", lambda row: ",".join(row["spec.volumeLifecycleModes"].strings) or NONE),
+        AGE,
+    ),
+    "CSINode": (NAME, Column("DRIVERS", count("spec.drivers")), AGE),
+    "CSIStorageCapacity": (NAME, CREATED_AT),
+}
