@@ -5,10 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from analyzer.model.coverage import Collected, Coverage, Extent
 from analyzer.model.errors import Severity
-from analyzer.model.kinds import Kind
+from analyzer.model.kinds import KINDS, Kind
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
+from analyzer.model.usage import PodUsage
 from analyzer.model.words import listing
+
+_SAMPLING_LAYOUTS = {"OpenShift must-gather", "OpenShift Insights"}
+_SAMPLED_GROUPS = ("rbac.authorization.k8s.io", "apiregistration.k8s.io", "flowcontrol.apiserver.k8s.io")
 
 
 def is_unknown(snapshot: Snapshot, kind: Kind, namespace: str | None) -> bool:
@@ -47,16 +51,30 @@ def _collect_command(kinds: Sequence[Kind]) -> str:
 
 
 def _coverage(snapshot: Snapshot, kind: Kind, namespace: str | None) -> Coverage:
-    """Loading judges only typed kinds. Another is taken to have been collected as widely as the pods were."""
+    """Loading judges only typed kinds. Another is taken to have been collected as widely as those were."""
     coverage = snapshot.coverage_of(kind)
-    if kind.is_typed or coverage.absent or not kind.namespaced:
+    if kind.is_typed or coverage.absent:
+        return coverage
+    if kind.group in _SAMPLED_GROUPS and _SAMPLING_LAYOUTS.intersection(snapshot.layouts):
+        return Coverage(Extent.PARTIAL, ("OpenShift's collectors keep only those that its operators name",))
+    if not kind.namespaced:
         return coverage
     pods = snapshot.coverage[Pod.KIND]
     seen = dict.fromkeys((obj.namespace for obj in snapshot.of_kind(kind).values()), Collected.YES)
-    if pods.partial:
-        return Coverage(Extent.PARTIAL, pods.reasons[:1], seen)
+    reasons = _reasons_of_every_kind(snapshot)
+    if namespace is None:
+        return Coverage(Extent.PARTIAL, reasons) if reasons else coverage
     is_damaged = any(problem.severity is Severity.ERROR for problem in snapshot.problems)
     # Objects of one namespace may be all there are, or the answer to `kubectl get -n`.
-    if namespace is not None and (len(seen) == 1 or pods.absent or is_damaged):
-        return Coverage(Extent.PARTIAL, (), seen)
-    return coverage
+    if len(seen) > 1 and pods.covers(namespace) and not reasons and not is_damaged:
+        return coverage
+    return Coverage(Extent.PARTIAL, () if pods.covers(namespace) else reasons, seen)
+
+
+def _reasons_of_every_kind(snapshot: Snapshot) -> tuple[str, ...]:
+    """Why the collection as a whole lacks namespaces, as against what befell one kind."""
+    namespaced = (kind for kind in KINDS.values() if kind.namespaced and kind.kind != PodUsage.KIND)
+    held = [snapshot.coverage_of(kind) for kind in namespaced if not snapshot.coverage_of(kind).absent]
+    if not held:
+        return ()
+    return tuple(reason for reason in held[0].reasons if all(reason in other.reasons for other in held))

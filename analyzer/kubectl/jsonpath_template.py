@@ -11,6 +11,7 @@ from analyzer.model.errors import KubesnapError
 
 _PART = re.compile(rf"""(?P<text>[^{{]+)|\{{(?P<action>(?:{QUOTED}|[^"'}}])*)\}}""")
 _RANGE = re.compile(r"range\b(.*)", re.DOTALL)
+_MOST_NESTED = 50
 
 MatchPrinter = Callable[[Iterable[Any]], Iterator[str]]
 
@@ -44,6 +45,8 @@ def parse_template(text: str) -> Template:
             body: list[str | JsonPath | _Range] = []
             open_bodies[-1].append(_Range(parse_path(loop[1]), body))
             open_bodies.append(body)
+            if len(open_bodies) > _MOST_NESTED:
+                raise KubesnapError(f"cannot read the JSONPath: at most {_MOST_NESTED} ranges can be open at once")
         else:
             open_bodies[-1].append(parse_path(action))
     return open_bodies[0]

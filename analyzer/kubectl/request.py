@@ -69,7 +69,7 @@ class Request(Value, frozen=True):
         place = f" in {self.namespace} namespace" if self.namespace is not None and namespaced else ""
         unknown = [kind for kind in kinds if is_unknown(snapshot, kind, self.namespace)]
         if len(unknown) == len(kinds):
-            answer = f"Cannot tell whether there are any{place}: not collected."
+            answer = f"Cannot tell whether there are any{place}: not collected, as far as the snapshot shows."
         elif unknown:
             answer = f"No resources found{place}, of the kinds that were collected."
         else:

@@ -75,8 +75,8 @@ def test_objects_come_back_whole(format_, parse):
 
 def test_where_nothing_is_found_the_message_says_where_to_look():
     path = dump(node(), pod())
-    assert kubesnap("get", "pods", "-f", path).err.startswith(
-        "Cannot tell whether there are any in default namespace: not collected.\nThere are some in shop"
+    assert kubesnap("get", "pods", "--assume-complete", "pods", "-f", path).err.startswith(
+        "No resources found in default namespace.\nThere are some in shop"
     )
     outcome = kubesnap("describe", "pod", "p", "-f", path)
     assert (outcome.code, outcome.err) == (

@@ -48,8 +48,8 @@ def top(
     snapshot = source.load_anything(source.inputs())
     if not snapshot.of_kind(metrics):
         raise NotFoundError(
-            f"the snapshot has no metrics of {kind.plural}. Collect them with: {metrics.collect_command}\n"
-            "`kubesnap capacity` shows what is requested."
+            f"the snapshot has no metrics of {kind.plural}. `kubesnap capacity` shows what is requested. "
+            f"Collect them with: {metrics.collect_command}"
         )
     options = TopOptions(
         sort_by=sort_by, headers=not no_headers, containers=containers, with_sum=with_sum, of_capacity=show_capacity

@@ -1,0 +1,63 @@
+"""What was not collected never reads as an empty list."""
+
+import json
+
+import pytest
+
+from tests.support import as_list, as_yaml, dump, kubesnap, node, obj, pod, service, write
+
+CLUSTER = [node(), pod(), pod(namespace="kube-system"), pod(namespace="blog")]
+
+
+@pytest.mark.parametrize(
+    ("command", "collect"),
+    [
+        ("get svc -A", "kubectl get services -A -o yaml"),
+        ("get deploy -n shop", "kubectl get deployments -A -o yaml"),
+        ("get pv -o name", "kubectl get persistentvolumes -o yaml"),
+        ("events -A", "kubectl get events -A -o yaml"),
+    ],
+)
+def test_a_kind(command, collect):
+    outcome = kubesnap(*command.split(), "-f", dump(*CLUSTER))
+    assert (outcome.code, outcome.out) == (0, "")
+    assert "not collected" in outcome.err
+    assert collect in outcome.err
+    assert "No resources found" not in outcome.err
+
+
+@pytest.mark.parametrize("format_", ["json", "yaml", "jsonpath={.items}", "custom-columns=A:.a"])
+def test_a_program_gets_no_empty_list(format_):
+    outcome = kubesnap("get", "svc", "-A", "-o", format_, "-f", dump(*CLUSTER))
+    assert (outcome.code, outcome.out) == (1, "")
+
+
+def test_a_namespace_is_empty_only_if_the_kind_was_asked_for_there():
+    of_one = kubesnap("get", "svc", "-n", "blog", "-f", dump(*CLUSTER, service()))
+    assert "has no services from namespace blog" in of_one.err
+    assert "No resources found" not in of_one.err
+    path = dump(*CLUSTER, service(), service(namespace="kube-system"))
+    of_all = kubesnap("get", "svc", "-n", "blog", "-o", "json", "-f", path)
+    assert (of_all.code, json.loads(of_all.out)["items"]) == (0, [])
+    assert of_all.err.startswith("No resources found in blog namespace.")
+    assert "warning" not in of_all.err
+
+
+def test_the_members_of_all_share_a_line():
+    outcome = kubesnap("get", "all", "-n", "shop", "-f", dump(*CLUSTER, service()))
+    assert "service/web" in outcome.out
+    (warning,) = outcome.err.splitlines()
+    assert warning.endswith(
+        "kubectl get replicationcontrollers,daemonsets,deployments,replicasets,statefulsets,"
+        "horizontalpodautoscalers,cronjobs,jobs -A -o yaml"
+    )
+
+
+def test_a_must_gather_has_only_some():
+    role = obj("rbac.authorization.k8s.io/v1", "ClusterRole", "view")
+    write("mg/cluster-scoped-resources/rbac.authorization.k8s.io/clusterroles/view.yaml", as_yaml(role))
+    write("mg/namespaces/shop/core/pods.yaml", as_yaml(as_list([pod()], "PodList")))
+    write("mg/namespaces/shop/core/services.yaml", as_yaml(as_list([service()], "ServiceList")))
+    assert "only some clusterroles" in kubesnap("get", "clusterroles", "-f", "mg").err
+    assert "only some services" in kubesnap("get", "svc", "-A", "-f", "mg").err
+    assert kubesnap("get", "svc", "-n", "shop", "-f", "mg").err == ""
