@@ -1,6 +1,7 @@
 """`-o custom-columns`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from analyzer.kubectl.common import NONE
@@ -35,9 +36,9 @@ def parse_columns_file(text: str) -> list[CustomColumn]:
 
 
 def custom_table(columns: Sequence[CustomColumn], items: Iterable[Any], headers: bool) -> Iterator[str]:
-    lines = ["\t".join(column.header for column in columns)] if headers else []
-    lines += ("\t".join(_cell(column.path, item) for column in columns) for item in items)
-    return align_table(lines)
+    header = ["\t".join(column.header for column in columns)] if headers else []
+    rows = ("\t".join(_cell(column.path, item) for column in columns) for item in items)
+    return align_table(chain(header, rows))
 
 
 def _cell(path: JsonPath, item: Any) -> str:

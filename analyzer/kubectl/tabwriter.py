@@ -1,10 +1,12 @@
 """Columns as Go's text/tabwriter lays them out."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
 
 _ESCAPES = str.maketrans({"\x1b": "^[", "\r": "\\r", "\v": "\t"})
 _TABLE_PADDING, _TABLE_MIN_WIDTH = 3, 6
+_LINES_IN_BATCH = 1000
 
 
 def align(text: str, padding: int, min_width: int = 0) -> str:
@@ -35,13 +37,18 @@ def align_table(rows: Iterable[str]) -> Iterator[str]:
     lines = (line for row in rows for line in row.translate(_ESCAPES).replace("\f", "\n").split("\n"))
     widths: dict[int, int] = {}
     for _, block in groupby(lines, key=lambda line: "\t" in line):
-        yield from _align_block(list(block), widths)
+        yield from _align_block(block, widths)
 
 
-def _align_block(lines: Sequence[str], widths: dict[int, int]) -> Iterator[str]:
-    for line in lines:
-        for column, cell in enumerate(line.split("\t")[:-1]):
-            widths[column] = max(widths.get(column, _TABLE_MIN_WIDTH), len(cell) + _TABLE_PADDING)
-    for line in lines:
-        *cells, last = line.split("\t")
-        yield "".join([cell.ljust(widths[column]) for column, cell in enumerate(cells)]) + last + "\n"
+def _align_block(lines: Iterator[str], widths: dict[int, int]) -> Iterator[str]:
+    """No line can be printed before all are measured. They wait compressed: a cell may hold a pod's whole spec."""
+    waiting = []
+    while batch := list(islice(lines, _LINES_IN_BATCH)):
+        for line in batch:
+            for column, cell in enumerate(line.split("\t")[:-1]):
+                widths[column] = max(widths.get(column, _TABLE_MIN_WIDTH), len(cell) + _TABLE_PADDING)
+        waiting.append(zlib.compress("\n".join(batch).encode(errors="replace"), level=1))
+    for compressed in waiting:
+        for line in zlib.decompress(compressed).decode().split("\n"):
+            *cells, last = line.split("\t")
+            yield "".join([cell.ljust(widths[column]) for column, cell in enumerate(cells)]) + last + "\n"

@@ -6,6 +6,7 @@ import pytest
 
 from analyzer.kubectl.tables import api_server, cluster, network, openshift, storage, workloads
 from analyzer.kubectl.tables.column import Row
+from analyzer.kubectl.tabwriter import align_table
 from analyzer.model.fields import Fields
 from tests.support import ago, condition, dump, kubesnap, node, obj, service, snapshot
 
@@ -56,6 +57,11 @@ def test_a_cluster_operator_without_its_definition():
     }
     operator = obj("config.openshift.io/v1", "ClusterOperator", "dns", status=status)
     assert cells("co", operator)[1] == ["dns", "4.8.0", "True", "False", "True", "10m"]
+
+
+def test_the_last_row_of_a_long_table_widens_the_first():
+    lines = list(align_table(["a\tb"] * 2500 + ["0123456789\tc"]))
+    assert lines == ["a" + " " * 12 + "b\n"] * 2500 + ["0123456789   c\n"]
 
 
 ODD_VALUES = [None, "", "x", -1, 2**70, 1.5, True, ago(5), [], [None, 1, "x", {}, [2]], {"a": [1]}]
