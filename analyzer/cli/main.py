@@ -42,6 +42,7 @@ COMMANDS = (
     "top",
     "api-resources",
     "version",
+    "rollout",
     "capacity",
     "utilization",
     "why",

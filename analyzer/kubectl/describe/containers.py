@@ -1,4 +1,4 @@
-"""The containers of `describe pod`."""
+"""The containers of a pod or a pod template."""
 
 import math
 from collections.abc import Sequence
@@ -22,6 +22,12 @@ def containers(pod: Pod, specs: Sequence[Fields], statuses: Sequence[Fields]) ->
         yield from indented(2, _container(pod, spec, by_name.get(str(spec["name"]))))
 
 
+def template_containers(specs: Sequence[Fields]) -> Lines:
+    for spec in specs:
+        yield f"   {spec['name']}:"
+        yield from indented(2, _container(None, spec, None))
+
+
 def resources(requirements: Fields) -> Lines:
     for title, key in (("Limits", "limits"), ("Requests", "requests")):
         side = requirements[key]
@@ -35,7 +41,7 @@ def seccomp(owner: Fields, indent: str) -> Lines:
             yield f"{indent}LocalhostProfile:\t{profile['localhostProfile']}"
 
 
-def _container(pod: Pod, spec: Fields, status: Fields | None) -> Lines:
+def _container(pod: Pod | None, spec: Fields, status: Fields | None) -> Lines:
     if status:
         yield f"Container ID:\t{status['containerID']}"
     yield f"Image:\t{spec['image']}"
@@ -126,14 +132,15 @@ def _env_source(source: Fields) -> str:
     return f"{reference['name']}\t{kind}{prefix}\tOptional: {reference['optional'].flag}"
 
 
-def _variable(pod: Pod, container: Fields, variable: Fields) -> Lines:
+def _variable(pod: Pod | None, container: Fields, variable: Fields) -> Lines:
     name, source = variable["name"], variable["valueFrom"]
     if not source:
         first, *rest = str(variable["value"]).split("\n")
         yield f"{name}:\t{first}"
         yield from (f"\t{line}" for line in rest)
     elif field := source["fieldRef"]:
-        value = {"metadata.name": pod.name, "metadata.namespace": pod.namespace}.get(str(field["fieldPath"]), "")
+        known = {"metadata.name": pod.name, "metadata.namespace": pod.namespace} if pod else {}
+        value = known.get(str(field["fieldPath"]), "")
         yield f"{name}:\t{value} ({field['apiVersion']}:{field['fieldPath']})"
     elif field := source["resourceFieldRef"]:
         yield f"{name}:\t{_resource_value(container, field)} ({field['resource']})"

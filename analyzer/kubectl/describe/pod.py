@@ -3,10 +3,11 @@
 from analyzer.kubectl import common
 from analyzer.kubectl.common import NONE, EventIndex, Lines, optional
 from analyzer.kubectl.describe.containers import containers, resources, seccomp
+from analyzer.kubectl.describe.parts import controlled_by, identity, labels_and_annotations
+from analyzer.kubectl.describe.placement import spread_constraints, tolerations
 from analyzer.kubectl.describe.volumes import volumes
 from analyzer.model.fields import Fields
 from analyzer.model.pod import Pod
-from analyzer.model.selector import Requirement, Selector
 from analyzer.model.snapshot import Snapshot
 
 _CONTAINER_LISTS = (
@@ -40,23 +41,20 @@ def _lines(snapshot: Snapshot, pod: Pod) -> Lines:
     yield from volumes(spec["volumes"].items)
     yield f"QoS Class:\t{pod.qos}"
     yield from common.labels("Node-Selectors", pod.constraints.node_selector)
-    yield from common.listed("Tolerations", map(_toleration, _sorted_by("key", spec["tolerations"])))
-    if spread := _sorted_by("topologyKey", spec["topologySpreadConstraints"]):
-        yield from common.listed("Topology Spread Constraints", map(_spread, spread))
+    yield from tolerations("Tolerations", spec)
+    yield from spread_constraints("Topology Spread Constraints", spec)
 
 
 def _identity(pod: Pod, fields: Fields) -> Lines:
     spec = fields["spec"]
-    yield f"Name:\t{pod.name}"
-    yield f"Namespace:\t{pod.namespace}"
+    yield from identity(pod)
     yield from optional("Priority", spec["priority"])
     yield from optional("Priority Class Name", spec["priorityClassName"])
     yield from optional("Runtime Class Name", spec["runtimeClassName"])
     yield from optional("Service Account", spec["serviceAccountName"])
     yield f"Node:\t{pod.node_name}/{fields['status']['hostIP']}" if pod.node_name else f"Node:\t{NONE}"
     yield from optional("Start Time", common.date(pod.started) if pod.started else "")
-    yield from common.labels("Labels", pod.labels)
-    yield from common.annotations(fields["metadata"]["annotations"].mapping)
+    yield from labels_and_annotations(pod, fields)
 
 
 def _state(snapshot: Snapshot, pod: Pod, spec: Fields, status: Fields) -> Lines:
@@ -72,7 +70,7 @@ def _state(snapshot: Snapshot, pod: Pod, spec: Fields, status: Fields) -> Lines:
     addresses = status["podIPs"].items
     yield "IPs:" if addresses else f"IPs:\t{NONE}"
     yield from (f"  IP:\t{address['ip']}" for address in addresses)
-    yield from optional("Controlled By", f"{pod.owner.kind}/{pod.owner.name}" if pod.owner else "")
+    yield from controlled_by(pod)
     yield from optional("NominatedNodeName", pod.nominated_node)
 
 
@@ -81,24 +79,3 @@ def _type_table(title: str, rows: list[tuple[str, str]]) -> Lines:
         yield f"{title}:"
         yield "  Type\tStatus"
         yield from (f"  {type_} \t{status} " for type_, status in rows)
-
-
-def _sorted_by(key: str, entries: Fields) -> list[Fields]:
-    return sorted(entries.items, key=lambda entry: str(entry[key]))
-
-
-def _toleration(toleration: Fields) -> str:
-    value, effect = str(toleration["value"]), str(toleration["effect"])
-    text = f"{toleration['key']}{'=' + value if value else ''}{':' + effect if effect else ''}"
-    if str(toleration["operator"]) == "Exists" and not value:
-        text = f"{text} op=Exists".lstrip()
-    return f"{text} for {toleration['tolerationSeconds']}s" if toleration["tolerationSeconds"] else text
-
-
-def _spread(rule: Fields) -> str:
-    text = f"{rule['topologyKey']}:{rule['whenUnsatisfiable']} when max skew {rule['maxSkew'].number} is exceeded"
-    if not (written := rule["labelSelector"]):
-        return text
-    expressions = written["matchExpressions"].items
-    requirements = (Requirement(str(e["key"]), str(e["operator"]), tuple(e["values"].strings)) for e in expressions)
-    return f"{text} for selector {str(Selector(written['matchLabels'].mapping, tuple(requirements))) or NONE}"

@@ -1,27 +1,39 @@
-"""The volumes of `describe pod`: a table of sources, each with its heading and its rows."""
+"""Pods' volumes and persistent volumes: a table of sources, each with its heading and its rows."""
 
 from collections.abc import Callable, Sequence
 
 from analyzer.kubectl import common
 from analyzer.kubectl.common import NONE, UNSET, Lines
+from analyzer.kubectl.describe.parts import go_list, or_unset, storage_class
 from analyzer.model.fields import Fields
 
 Rows = Callable[[Fields], Lines]
+Sources = dict[str, tuple[str, *tuple[Rows, ...]]]
 _LIFETIME = "mount on the host that shares a pod's lifetime"
 
 
-def volumes(entries: Sequence[Fields]) -> Lines:
-    yield "Volumes:" if entries else f"Volumes:\t{NONE}"
+def volumes(entries: Sequence[Fields], in_template: bool = False) -> Lines:
+    title_indent, name_indent = ("  ", "   ") if in_template else ("", "  ")
+    yield f"{title_indent}Volumes:" if entries else f"{title_indent}Volumes:\t{NONE}"
     for volume in entries:
-        yield f"  {volume['name']}:"
-        key = next((key for key in _SOURCES if volume[key]), None)
-        if key is None:
-            yield "  <unknown>"
-            continue
-        heading, *rows = _SOURCES[key]
-        yield f"    Type:\t{heading}"
-        for row in rows:
-            yield from common.indented(2, row(volume[key]))
+        yield f"{name_indent}{volume['name']}:"
+        yield from _source(volume, _SOURCES)
+
+
+def persistent_source(spec: Fields) -> Lines:
+    yield "Source:"
+    yield from _source(spec, _PERSISTENT_SOURCES)
+
+
+def _source(volume: Fields, sources: Sources) -> Lines:
+    key = next((key for key in sources if volume[key]), None)
+    if key is None:
+        yield "  <unknown>"
+        return
+    heading, *rows = sources[key]
+    yield f"    Type:\t{heading}"
+    for row in rows:
+        yield from common.indented(2, row(volume[key]))
 
 
 def _row(title: str, key: str, show: Callable[[Fields], str] = str) -> Rows:
@@ -40,16 +52,16 @@ def _or_none(field: Fields) -> str:
     return str(field) if field else NONE
 
 
-def _go_list(field: Fields) -> str:
-    return f"[{' '.join(field.strings)}]"
-
-
 def _go_map(field: Fields) -> str:
     return f"map[{' '.join(f'{key}:{value}' for key, value in sorted(field.mapping.items()))}]"
 
 
 def _go_reference(field: Fields) -> str:
     return f"&LocalObjectReference{{Name:{field['name']},}}" if field else "nil"
+
+
+def _go_secret_reference(field: Fields) -> str:
+    return f"&SecretReference{{Name:{field['name']},Namespace:{field['namespace']},}}" if field else "nil"
 
 
 def _size_limit(field: Fields) -> str:
@@ -88,7 +100,7 @@ def _claim_template(source: Fields) -> Lines:
     if not (template := source["volumeClaimTemplate"]):
         return
     spec, notes = template["spec"], template["metadata"]["annotations"].mapping
-    yield f"StorageClass:\t{notes.get('volume.beta.kubernetes.io/storage-class', spec['storageClassName'])}"
+    yield f"StorageClass:\t{storage_class(template)}"
     yield f"Volume:\t{spec['volumeName']}"
     # kubectl indents each piece that it writes, and it writes these lines in two or three pieces.
     for line in common.labels("Labels", template["metadata"]["labels"].mapping):
@@ -98,7 +110,11 @@ def _claim_template(source: Fields) -> Lines:
     yield f"Capacity:\t{'0' if str(spec['volumeName']) else ''}"
     yield "Access Modes:\t"
     yield from common.optional("VolumeMode", spec["volumeMode"])
-    if data := spec["dataSource"]:
+    yield from data_source(spec)
+
+
+def data_source(claim_spec: Fields) -> Lines:
+    if data := claim_spec["dataSource"]:
         yield "DataSource:"
         yield from [f"  APIGroup:\t{data['apiGroup']}"] if data["apiGroup"] else ()
         yield f"  Kind:\t{data['kind']}"
@@ -109,8 +125,9 @@ _FS_TYPE, _READ_ONLY = _row("FSType:", "fsType"), _row("ReadOnly:", "readOnly", 
 _OPTIONAL, _SECRET = _row("Optional:", "optional", _flag), _row("SecretRef:", "secretRef", _go_reference)
 _PARTITION, _VOLUME_ID = _row("Partition:", "partition", _number), _row("VolumeID:", "volumeID")
 _PATH, _DRIVER, _VOLUME_NAME = _row("Path:", "path"), _row("Driver:", "driver"), _row("VolumeName:", "volumeName")
+_SECRET_NAME, _ENDPOINTS = _row("SecretName:", "secretName"), _row("EndpointsName:", "endpoints")
 
-_SOURCES: dict[str, tuple[str, *tuple[Rows, ...]]] = {
+_SOURCES: Sources = {
     "hostPath": ("HostPath (bare host directory volume)", _PATH, _row("HostPathType:", "type", _or_none)),
     "emptyDir": (
         "EmptyDir (a temporary directory that shares a pod's lifetime)",
@@ -127,17 +144,17 @@ _SOURCES: dict[str, tuple[str, *tuple[Rows, ...]]] = {
         "GitRepo (a volume that is pulled from git when the pod is created)",
         _row("Repository:", "repository"), _row("Revision:", "revision"),
     ),
-    "secret": ("Secret (a volume populated by a Secret)", _row("SecretName:", "secretName"), _OPTIONAL),
+    "secret": ("Secret (a volume populated by a Secret)", _SECRET_NAME, _OPTIONAL),
     "configMap": ("ConfigMap (a volume populated by a ConfigMap)", _row("Name:", "name"), _OPTIONAL),
     "nfs": ("NFS (an NFS mount that lasts the lifetime of a pod)", _row("Server:", "server"), _PATH, _READ_ONLY),
     "iscsi": (
         "ISCSI (an ISCSI Disk resource that is attached to a kubelet's host machine and then exposed to the pod)",
         _row("TargetPortal:", "targetPortal"), _row("IQN:", "iqn"), _row("Lun:", "lun", _number),
-        _row("ISCSIInterface", "iscsiInterface"), _FS_TYPE, _READ_ONLY, _row("Portals:", "portals", _go_list),
+        _row("ISCSIInterface", "iscsiInterface"), _FS_TYPE, _READ_ONLY, _row("Portals:", "portals", go_list),
         _row("DiscoveryCHAPAuth:", "chapAuthDiscovery", _flag), _row("SessionCHAPAuth:", "chapAuthSession", _flag),
         _SECRET, _row("InitiatorName:", "initiatorName", _or_none),
     ),
-    "glusterfs": (f"Glusterfs (a Glusterfs {_LIFETIME})", _row("EndpointsName:", "endpoints"), _PATH, _READ_ONLY),
+    "glusterfs": (f"Glusterfs (a Glusterfs {_LIFETIME})", _ENDPOINTS, _PATH, _READ_ONLY),
     "persistentVolumeClaim": (
         "PersistentVolumeClaim (a reference to a PersistentVolumeClaim in the same namespace)",
         _row("ClaimName:", "claimName"), _READ_ONLY,
@@ -148,7 +165,7 @@ _SOURCES: dict[str, tuple[str, *tuple[Rows, ...]]] = {
     ),
     "rbd": (
         f"RBD (a Rados Block Device {_LIFETIME})",
-        _row("CephMonitors:", "monitors", _go_list), _row("RBDImage:", "image"), _FS_TYPE, _row("RBDPool:", "pool"),
+        _row("CephMonitors:", "monitors", go_list), _row("RBDImage:", "image"), _FS_TYPE, _row("RBDPool:", "pool"),
         _row("RadosUser:", "user"), _row("Keyring:", "keyring"), _SECRET, _READ_ONLY,
     ),
     "quobyte": (
@@ -176,7 +193,7 @@ _SOURCES: dict[str, tuple[str, *tuple[Rows, ...]]] = {
     ),
     "cephfs": (
         f"CephFS (a CephFS {_LIFETIME})",
-        _row("Monitors:", "monitors", _go_list), _PATH, _row("User:", "user"), _row("SecretFile:", "secretFile"),
+        _row("Monitors:", "monitors", go_list), _PATH, _row("User:", "user"), _row("SecretFile:", "secretFile"),
         _SECRET, _READ_ONLY,
     ),
     "storageos": (
@@ -190,7 +207,7 @@ _SOURCES: dict[str, tuple[str, *tuple[Rows, ...]]] = {
     ),
     "azureFile": (
         "AzureFile (an Azure File Service mount on the host and bind mount to the pod)",
-        _row("SecretName:", "secretName"), _row("ShareName:", "shareName"), _READ_ONLY,
+        _SECRET_NAME, _row("ShareName:", "shareName"), _READ_ONLY,
     ),
     "flexVolume": (
         "FlexVolume (a generic volume resource that is provisioned/attached using an exec based plugin)",
@@ -206,3 +223,34 @@ _SOURCES: dict[str, tuple[str, *tuple[Rows, ...]]] = {
         "Image (a container image or OCI artifact)", _row("Reference:", "reference"), _row("PullPolicy:", "pullPolicy"),
     ),
 }  # fmt: skip
+
+
+def _with_row(key: str, after: Rows, *added: Rows) -> tuple[str, *tuple[Rows, ...]]:
+    heading, *rows = _SOURCES[key]
+    position = rows.index(after) + 1
+    rows[position:position] = added
+    return (heading, *rows)
+
+
+def _with_namespaced_secret(key: str) -> tuple[str, *tuple[Rows, ...]]:
+    heading, *rows = _SOURCES[key]
+    return (
+        heading,
+        *(_row("SecretRef:", "secretRef", _go_secret_reference) if row is _SECRET else row for row in rows),
+    )
+
+
+_PERSISTENT_SOURCES: Sources = {
+    **_SOURCES,
+    **{key: _with_namespaced_secret(key) for key in ("iscsi", "rbd", "cinder", "cephfs", "flexVolume")},
+    "local": ("LocalVolume (a persistent volume backed by local storage on a node)", _PATH),
+    "csi": _with_row("csi", _FS_TYPE, _row("VolumeHandle:", "volumeHandle")),
+    "azureFile": _with_row("azureFile", _SECRET_NAME, _row("SecretNamespace:", "secretNamespace")),
+    "glusterfs": _with_row("glusterfs", _ENDPOINTS, _row("EndpointsNamespace:", "endpointsNamespace", or_unset)),
+    "scaleIO": _with_row(
+        "scaleIO",
+        _VOLUME_NAME,
+        _row("SecretName:", "secretRef", lambda secret: str(secret["name"])),
+        _row("SecretNamespace:", "secretRef", lambda secret: str(secret["namespace"])),
+    ),
+}

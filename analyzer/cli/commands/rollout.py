@@ -1,0 +1,54 @@
+"""`kubesnap rollout`."""
+
+from typing import Annotated
+
+import typer
+
+from analyzer.cli import console
+from analyzer.cli.kubectl import Namespace, say_on_stderr, targets_argument
+from analyzer.cli.options import AllNamespaces, Selector
+from analyzer.cli.snapshot_options import SnapshotOptions
+from analyzer.model.errors import KubesnapError, NotFoundError
+
+
+def rollout(
+    source: SnapshotOptions,
+    action: Annotated[
+        str, typer.Argument(metavar="history", help="The only action.", autocompletion=lambda: ["history"])
+    ],
+    targets: Annotated[list[str], targets_argument("deployment", "statefulset", "daemonset")],
+    namespace: Namespace = "default",
+    all_namespaces: AllNamespaces = False,
+    selector: Selector = "",
+    revision: Annotated[
+        int, typer.Option(min=0, metavar="N", show_default=False, help="Show this revision's pod template.")
+    ] = 0,
+) -> None:
+    """The revisions of a Deployment, StatefulSet or DaemonSet.
+
+    \b
+    Examples:
+      kubesnap rollout history deployment/checkout -n shop -f dump.yaml
+      kubesnap rollout history deployment/checkout -n shop --revision 3 -f dump.yaml
+    """
+    from analyzer.kubectl.request import parse_request
+    from analyzer.kubectl.rollout import gap_warnings, history, require_history
+
+    if action != "history":
+        raise KubesnapError(
+            f'"rollout {action}" does not work on a snapshot: use `rollout history`, '
+            "or `describe` for how far a rollout has come"
+        )
+    request = parse_request(targets, None if all_namespaces else namespace, selector, False)
+    snapshot = source.load_anything(source.inputs())
+    found = request.find(snapshot)
+    require_history(found.kinds)
+    failed = bool(found.errors)
+    for workload in found.objects:
+        try:
+            console.write_verbatim([history(snapshot, workload, revision)])
+        except NotFoundError as error:
+            console.say("error", str(error))
+            failed = True
+    say_on_stderr(snapshot, request, found, gap_warnings(snapshot, found.objects))
+    source.finish(snapshot, failed=failed)
