@@ -1,13 +1,14 @@
 """`describe` of ConfigMaps, Secrets and service accounts."""
 
 from analyzer.kubectl import common
-from analyzer.kubectl.common import Lines
+from analyzer.kubectl.common import NONE, UNKNOWN, Lines
 from analyzer.kubectl.describe import parts
 from analyzer.model.base import Object
 from analyzer.model.fields import Fields
 from analyzer.model.snapshot import Snapshot
 
 _NOT_KEPT = "<not kept>"
+_TOKEN_TYPE = "kubernetes.io/service-account-token"
 
 
 def config_map(_: Snapshot, obj: Object, fields: Fields) -> Lines:
@@ -32,11 +33,18 @@ def secret(_: Snapshot, obj: Object, fields: Fields) -> Lines:
     yield from (f"{key}:\t{_NOT_KEPT}" for key in sorted({*fields["data"].mapping, *fields["stringData"].mapping}))
 
 
-def service_account(_: Snapshot, obj: Object, fields: Fields) -> Lines:
-    """kubectl also looks the Secrets up, but few collectors take any."""
+def service_account(snapshot: Snapshot, obj: Object, fields: Fields) -> Lines:
+    secrets = {each.name: each for each in snapshot.records_of("Secret").values() if each.namespace == obj.namespace}
+    has_all = snapshot.has_all("Secret", obj.namespace)
     yield from parts.heading(obj, fields)
-    yield from common.listed("Image pull secrets", (str(each["name"]) for each in fields["imagePullSecrets"].items))
-    yield from common.listed("Mountable secrets", (str(each["name"]) for each in fields["secrets"].items))
+    for title, key in (("Image pull secrets", "imagePullSecrets"), ("Mountable secrets", "secrets")):
+        names = [str(each["name"]) for each in fields[key].items]
+        yield from common.listed(
+            title, (f"{name} (not found)" if has_all and name not in secrets else name for name in names)
+        )
+    # Whose token a Secret is stands in its annotations, which are not kept.
+    has_tokens = any(str(Fields.of(snapshot, each)["type"]) == _TOKEN_TYPE for each in secrets.values())
+    yield f"Tokens:\t{UNKNOWN if has_tokens else NONE}"
 
 
 def _section(title: str) -> Lines:

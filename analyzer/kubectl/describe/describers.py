@@ -35,6 +35,7 @@ _REPLICA_SETS = Need("ReplicaSet", '"OldReplicaSets" and "NewReplicaSet" may be 
 _SLICES = Need("EndpointSlice", "a Service may have endpoints that are not shown")
 _SERVICES = Need("Service", "a backend's endpoints may be unknown")
 _CLAIM_USERS = Need("Pod", '"Used By" may leave some out')
+_SECRETS = Need("Secret", "there may be tokens that are not shown, and a Secret that is listed may not exist")
 _QUOTAS = Need("ResourceQuota", "a quota may apply that is not shown")
 _LIMIT_RANGES = Need("LimitRange", "limits may apply that are not shown")
 
@@ -59,7 +60,7 @@ _DESCRIBERS = {
     ("", "Namespace"): Describer(policy.namespace, (_QUOTAS, _LIMIT_RANGES), has_events=False),
     ("", "ConfigMap"): Describer(configuration.config_map),
     ("", "Secret"): Describer(configuration.secret, has_events=False),
-    ("", "ServiceAccount"): Describer(configuration.service_account),
+    ("", "ServiceAccount"): Describer(configuration.service_account, (_SECRETS,)),
 }
 
 

@@ -10,9 +10,9 @@ def tolerations(title: str, spec: Fields) -> Lines:
     return common.listed(title, map(_toleration, _sorted_by("key", spec["tolerations"])))
 
 
-def spread_constraints(title: str, spec: Fields) -> Lines:
+def spread_constraints(spec: Fields) -> Lines:
     if rules := _sorted_by("topologyKey", spec["topologySpreadConstraints"]):
-        yield from common.listed(title, map(_spread, rules))
+        yield from common.listed("Topology Spread Constraints", map(_spread, rules))
 
 
 def _sorted_by(key: str, entries: Fields) -> list[Fields]:

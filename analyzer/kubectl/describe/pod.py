@@ -42,7 +42,7 @@ def _lines(snapshot: Snapshot, pod: Pod) -> Lines:
     yield f"QoS Class:\t{pod.qos}"
     yield from common.labels("Node-Selectors", pod.constraints.node_selector)
     yield from tolerations("Tolerations", spec)
-    yield from spread_constraints("Topology Spread Constraints", spec)
+    yield from spread_constraints(spec)
 
 
 def _identity(pod: Pod, fields: Fields) -> Lines:

@@ -25,7 +25,7 @@ def pod_template(template: Fields, more_annotations: Mapping[str, str] | None = 
     yield "  Containers:" if spec["containers"].items else f"  Containers: {NONE}"
     yield from template_containers(spec["containers"].items)
     yield from volumes(spec["volumes"].items, in_template=True)
-    yield from spread_constraints("  Topology Spread Constraints", spec)
+    yield from common.indented(1, spread_constraints(spec))
     yield from optional("  Priority Class Name", spec["priorityClassName"])
     yield from common.labels("  Node-Selectors", spec["nodeSelector"].mapping)
     yield from tolerations("  Tolerations", spec)
