@@ -85,6 +85,12 @@ def test_the_new_replica_set_may_spell_a_quantity_otherwise():
     assert "NewReplicaSet: web-b (2/2 replicas created)" in squeezed(describe("deploy", deployment(cpu="1"), *sets))
 
 
+def test_a_plain_selector_is_sorted_by_its_text():
+    assert "Selector: app.x/name=a,app=a" in squeezed(
+        describe("svc", service(selector={"app": "a", "app.x/name": "a"}))
+    )
+
+
 def test_a_secret_shows_its_keys_only():
     notes = {"annotations": {"copy": "aHVudGVyMg=="}}
     secret = obj("v1", "Secret", "db", "shop", type="Opaque", data={"password": "aHVudGVyMg=="}, metadata=notes)

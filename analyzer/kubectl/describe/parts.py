@@ -51,7 +51,8 @@ def selector_text(written: Fields) -> str:
 
 
 def joined_pairs(pairs: Mapping[str, str]) -> str:
-    return ",".join(f"{key}={pairs[key]}" for key in sorted(pairs)) or NONE
+    """Sorted as `key=value`, not by key, so `app.kubernetes.io/name=x` comes before `app=x`."""
+    return ",".join(sorted(f"{key}={value}" for key, value in pairs.items())) or NONE
 
 
 def or_unset(field: Fields) -> str:

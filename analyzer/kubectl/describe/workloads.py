@@ -40,7 +40,10 @@ def replica_set(snapshot: Snapshot, obj: Object, fields: Fields) -> Lines:
     """Also a ReplicationController."""
     spec, status = fields["spec"], fields["status"]
     yield from parts.identity(obj)
-    yield f"Selector:\t{str(_selector(obj, spec)) or NONE}"
+    if obj.kind == "ReplicaSet":
+        yield f"Selector:\t{str(_selector(obj, spec)) or NONE}"
+    else:
+        yield f"Selector:\t{parts.joined_pairs(spec['selector'].mapping)}"
     yield from parts.labels_and_annotations(obj, fields)
     if obj.kind == "ReplicaSet":
         yield from parts.controlled_by(obj)
