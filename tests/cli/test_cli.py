@@ -46,7 +46,7 @@ def test_the_format_comes_from_o_or_else_the_extension():
         (("report", "dump.yaml", "--output-file", "what"), "tells no format"),
         (("report", "dump.yaml", "--now", "noon"), "is not a time"),
         (("report", "dump.yaml", "--assume-complete", "pdos"), "did you mean pods?"),
-        (("describe", "service", "-f", "dump.yaml"), "not a resource type"),
+        (("describe", "gadgets", "-f", "dump.yaml"), "no resource type"),
         (("diff", "dump.yaml"), "needs two snapshots"),
         (("explain", "overcomit"), "did you mean overcommit?"),
         (("report", "--no-such-flag"), "No such option"),
