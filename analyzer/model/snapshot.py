@@ -52,6 +52,8 @@ class Snapshot:
     """The moment that ages count from."""
     problems: tuple[Problem, ...] = ()
     skipped: Mapping[str, int] = field(default_factory=dict)
+    is_redacted: bool = False
+    """Some of it is a copy without env values, arguments, configuration and logs."""
     derived: dict[object, Any] = field(default_factory=dict, init=False)
     """What analyses have computed from it, for others to reuse."""
 

@@ -115,6 +115,8 @@ def service_port_mismatch(snapshot: Snapshot, _: Thresholds) -> Hits:
 )
 def workload_address_unknown(snapshot: Snapshot, _: Thresholds) -> Hits:
     """An address in a workload's env or arguments nearly names a Service, or names a port that the Service lacks."""
+    if snapshot.is_redacted:
+        yield Unknown("env values and arguments were redacted")
     faults = defaultdict(list)
     for workload, fault in addresses.address_faults(snapshot):
         faults[workload.ref].append(fault)

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 
 from analyzer.loading.assembly.coverage import Judge
 from analyzer.loading.assembly.duplicates import newest_of_each, with_default_namespace, with_namesakes_apart
 from analyzer.loading.assembly.provenance import provenance
+from analyzer.loading.assembly.redacted import copy_coverage, find_copies, with_origins
 from analyzer.loading.assembly.resizes import charged_by_version
 from analyzer.loading.bundles import side_files
 from analyzer.loading.bundles.file_group import FileGroup, InputContents
@@ -17,6 +19,7 @@ from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.errors import Problem, ProblemCode, Severity
 from analyzer.model.kinds import KINDS
 from analyzer.model.log import LogFile, LogKey
+from analyzer.model.origin import ORIGIN
 from analyzer.model.record import GroupKind, Record
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.store import Store
@@ -30,6 +33,7 @@ def merge(inputs: Sequence[InputContents], labels: Sequence[str], store: Store) 
     problems = origin.problems + [problem for file in files for problem in file.problems]
     objects = _objects(files, origin.has_two_clusters, problems)
     records = _records(files, origin.has_two_clusters, problems)
+    copies = find_copies(files, store) if records.pop(ORIGIN, None) else []
     failures = [list(side_files.failures(group)) for group in groups]
     problems += [problem for each in failures for _, problem in each]
     for group in groups:
@@ -51,8 +55,13 @@ def merge(inputs: Sequence[InputContents], labels: Sequence[str], store: Store) 
         problems=tuple(sorted(problems, key=lambda problem: problem.severity.rank)),
         skipped=_not_analyzed(files, records),
     )
+    gaps = [(group, [gap for gap, _ in each]) for group, each in zip(groups, failures, strict=True)]
+    if copies:
+        snapshot = charged_by_version(with_origins(snapshot, copies, files))
+        coverage = partial(copy_coverage, snapshot, copies, gaps)
+        return replace(snapshot, coverage=coverage(False), coverage_if_all_pods=coverage(True))
     snapshot = charged_by_version(snapshot)
-    judge = Judge(snapshot, [(group, [gap for gap, _ in each]) for group, each in zip(groups, failures, strict=True)])
+    judge = Judge(snapshot, gaps)
     return replace(snapshot, coverage=judge.coverage(), coverage_if_all_pods=judge.coverage(has_all_pods=True))
 
 
