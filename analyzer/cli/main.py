@@ -34,6 +34,7 @@ COMMANDS = (
     "report",
     "check",
     "validate",
+    "redact",
     "use",
     "describe",
     "get",

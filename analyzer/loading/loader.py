@@ -19,6 +19,7 @@ from analyzer.loading.decoding.stored import store_on
 from analyzer.loading.decoding.workers import Workers
 from analyzer.loading.inputs import Input, require_analyzable
 from analyzer.loading.kinds.common import Pool
+from analyzer.loading.kinds.secret import OnSecret
 from analyzer.loading.parsing import fast_yaml
 from analyzer.model.errors import KubesnapError
 from analyzer.model.kinds import parse_kinds
@@ -60,25 +61,32 @@ def read_snapshot(
     whole_logs: bool = False,
     blocks: Blocks | None = None,
     on_read: Callable[[int], None] = lambda size: None,
+    on_secret: OnSecret | None = None,
 ) -> Snapshot:
     """Without `whole_logs`, only the tail is kept of a log that cannot be opened again at no cost."""
     if not inputs:
         raise KubesnapError("no snapshot was given: name a file, a folder or an archive")
     inputs, blocks = list(dict.fromkeys(inputs)), blocks or Blocks()
     with closing(Workers(processes)) as workers:
-        contents = _read_inputs(inputs, workers, blocks, whole_logs, on_read)
+        contents = _read_inputs(inputs, workers, blocks, whole_logs, on_read, on_secret)
     return merge(contents, [each.label for each in inputs], store_on(blocks))
 
 
 def _read_inputs(
-    inputs: Sequence[Input], workers: Workers, blocks: Blocks, whole_logs: bool, on_read: Callable[[int], None]
+    inputs: Sequence[Input],
+    workers: Workers,
+    blocks: Blocks,
+    whole_logs: bool,
+    on_read: Callable[[int], None],
+    on_secret: OnSecret | None,
 ) -> list[InputContents]:
     pool, contents = Pool(), []
     for each in inputs:
         if DATA_FILE.search(each.path) and os.path.isfile(each.path):  # noqa: PTH113 (Path.is_file raises for some names)
             workers.expect(Path(each.path).stat().st_size)
         budget = Budget(each.label, on_read)
-        collector = Collector(each.label, FileReader(workers, pool, blocks, RepeatLimit(budget), not whole_logs))
+        reader = FileReader(workers, pool, blocks, RepeatLimit(budget), not whole_logs, on_secret)
+        collector = Collector(each.label, reader)
         Walker(each.path, each.label, collector, budget).walk()
         contents.append(collector.finish())
     return contents

@@ -36,17 +36,20 @@ def addresses_in(text: str, source: str) -> list[Address]:
     return found + [Address(host, None, source) for host in hosts if all(host != each.host for each in found)]
 
 
+def addresses_in_setting(name: str, value: str, port: str = "") -> list[Address]:
+    """`port` is the value of the setting that goes with one that holds only a host."""
+    if _HOST_SETTING.search(name) and re.fullmatch(_HOST, value):
+        return [Address(value, int(port) if re.fullmatch(r"[0-9]{1,5}", port) else None, f"env {name}")]
+    return addresses_in(value[:2000], f"env {name}")
+
+
 def addresses_of(snapshot: Snapshot, obj: Object) -> list[Address]:
     """In the env, the ConfigMaps that give it, and the arguments of a pod or a workload."""
     found = []
     for container in spec_of(snapshot, obj).containers:
         env = _env(snapshot, obj.namespace, container)
         for name, value in env.items():
-            if _HOST_SETTING.search(name) and re.fullmatch(_HOST, value):
-                port = env.get(_HOST_SETTING.sub("PORT", name), "")
-                found.append(Address(value, int(port) if re.fullmatch(r"[0-9]{1,5}", port) else None, f"env {name}"))
-            else:
-                found += addresses_in(value[:2000], f"env {name}")
+            found += addresses_in_setting(name, value, env.get(_HOST_SETTING.sub("PORT", name), ""))
         found += addresses_in(" ".join(container.words)[:4000], f"the command of container {container.name}")
     return found
 

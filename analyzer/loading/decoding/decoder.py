@@ -15,7 +15,7 @@ from analyzer.loading.decoding.problem_log import ProblemLog
 from analyzer.loading.kinds.common import ApiObject, Context
 from analyzer.loading.kinds.record import AnyObject
 from analyzer.loading.kinds.registry import API_TYPES, is_typed
-from analyzer.loading.kinds.secret import without_values
+from analyzer.loading.kinds.secret import OnSecret, without_values
 from analyzer.loading.kinds.usage import KubeletSummary
 from analyzer.loading.parsing.pieces import CUT_SHORT, Chunk, GiveUpError, ListEnd, ListStart
 from analyzer.loading.parsing.scalars import encode_tree
@@ -54,7 +54,9 @@ class _List:
 class Decoder:
     """Takes what the fast path could read, and hands the rest to the exact parser."""
 
-    def __init__(self, context: Context, log: ProblemLog, kind_by_path: str | None, blocks: Blocks) -> None:
+    def __init__(
+        self, context: Context, log: ProblemLog, kind_by_path: str | None, blocks: Blocks, on_secret: OnSecret | None
+    ) -> None:
         self.objects: list[Object] = []
         self.records: list[Record] = []
         self.lists: list[ListSummary] = []
@@ -63,6 +65,7 @@ class Decoder:
         self._kind_by_path = kind_by_path
         self._blocks = blocks
         self._context = context
+        self._on_secret = on_secret
         self._open_lists: list[_List] = []
 
     def start_list(self, start: ListStart) -> None:
@@ -181,6 +184,8 @@ class Decoder:
         """False if it does not parse."""
         if not self._parse(secret):
             return False
+        if self._on_secret:
+            self._on_secret(secret.tree)
         secret.tree = without_values(secret.tree)
         return True
 

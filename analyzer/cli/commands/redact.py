@@ -1,0 +1,93 @@
+"""`kubesnap redact`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from analyzer.cli import console
+from analyzer.cli.options import Paths
+from analyzer.cli.output_files import check_writable
+from analyzer.cli.snapshot_options import SnapshotOptions
+from analyzer.model.errors import KubesnapError
+from analyzer.model.words import counted, listing
+from analyzer.render.cells import visible
+
+if TYPE_CHECKING:
+    from analyzer.redaction.copy import RedactedCopy
+
+
+def redact(
+    source: SnapshotOptions,
+    output_file: Annotated[
+        str, typer.Option("--output-file", metavar="FILE", help="The copy: .yaml, .json, .json.gz, .tar.gz or .zip.")
+    ],
+    paths: Paths = None,
+    anonymize: Annotated[
+        bool, typer.Option("--anonymize", help="Also replace names, label values, images, hosts and addresses.")
+    ] = False,
+    mapping_file: Annotated[
+        str | None,
+        typer.Option(
+            "--mapping-file",
+            metavar="FILE",
+            help="Where the real names go. One that exists is extended. [default: the copy's name + .mapping]",
+        ),
+    ] = None,
+) -> None:
+    """Write a copy that is fit to send.
+
+    It has no env values, arguments, Secret or ConfigMap data, logs, or fields that kubesnap does not know.
+
+    \b
+    Examples:
+      kubesnap redact dump.yaml --output-file redacted.yaml
+      kubesnap redact bundle.tar.gz --output-file redacted.json.gz --anonymize
+    """
+    from analyzer.kubectl.serialization import collected_fields
+    from analyzer.kubectl.yaml_writer import to_yaml
+    from analyzer.loading.inputs import NothingUsableError
+    from analyzer.redaction import files
+    from analyzer.redaction.copy import RedactedCopy
+    from analyzer.redaction.removed_values import RemovedValues
+
+    inputs = source.inputs(paths)
+    if mapping_file and not anonymize:
+        raise KubesnapError("--mapping-file needs --anonymize")
+    if output_file == "-":
+        raise KubesnapError("--output-file: name a file; the copy is not written to standard output")
+    output, mapping = Path(output_file), Path(mapping_file or f"{output_file}.mapping")
+    for path in (output, mapping) if anonymize else (output,):
+        check_writable(str(path), inputs, ())
+    if mapping.resolve() == output.resolve():
+        raise KubesnapError(f"{mapping}: the mapping and the copy must be two files")
+    files.check_name(output)
+    earlier = files.read_mapping(mapping) if anonymize else None
+
+    values = RemovedValues()
+    snapshot = source.load_showing_secrets(inputs, values.add_secret)
+    if not (snapshot.objects or snapshot.records):
+        raise NothingUsableError(snapshot)
+    with files.replacing(output) as file:
+        copy = RedactedCopy(snapshot, collected_fields, values, earlier)
+        files.write_copy(file, output.name, copy.items(), to_yaml)
+        if copy.pseudonyms:
+            files.write_mapping(mapping, copy.pseudonyms.originals)
+    console.write(f"{line}\n" for line in _summary(copy, output, mapping))
+    source.finish(snapshot)
+
+
+def _summary(copy: "RedactedCopy", output: Path, mapping: Path) -> Iterator[str]:
+    yield f"Wrote {output}: {counted(copy.object_count, 'object')}."
+    yield "Removed:" if copy.removed else "There was nothing to remove."
+    for what, count in sorted(copy.removed.items(), key=lambda entry: entry[0] == "other fields"):
+        yield f"  {what}: {count:,}"
+    if kinds := copy.emptied_kinds:
+        yield f"  all but the metadata and conditions of: {visible(listing(kinds, 12))}"
+    yield f"Masked a removed value or a credential in {counted(copy.masked_messages, 'message')}."
+    if copy.pseudonyms:
+        yield f"Replaced names, label values, images, hosts and addresses. Do not send {mapping}: it has the real ones."
+    else:
+        yield "Names, labels, images and addresses are as they were; --anonymize replaces them."
+    yield "The messages of events and statuses stay. Read them before you send the copy."

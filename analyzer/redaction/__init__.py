@@ -1,0 +1,1 @@
+"""A copy of a snapshot that is fit to send."""

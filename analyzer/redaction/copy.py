@@ -1,0 +1,156 @@
+"""The objects of a redacted copy, one at a time."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
+from typing import Any
+
+import msgspec
+from msgspec import structs
+
+from analyzer.analysis.health.services import selected_pods, services
+from analyzer.model.base import Object
+from analyzer.model.coverage import Coverage
+from analyzer.model.errors import KubesnapError, Problem, Severity
+from analyzer.model.kinds import KINDS
+from analyzer.model.origin import ORIGIN, Origin
+from analyzer.model.record import GroupKind, Record
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.storage import Claim
+from analyzer.redaction.editors import Rewrite, Survey
+from analyzer.redaction.kept import is_known, kept_of
+from analyzer.redaction.pruning import Editor, pruned
+from analyzer.redaction.pseudonyms import Pseudonyms
+from analyzer.redaction.references import References
+from analyzer.redaction.removed_values import RemovedValues
+
+FieldsOf = Callable[[Snapshot, Object], dict[str, Any]]
+# The words of such a problem may quote the input.
+_UNREADABLE = "this part of the original could not be read"
+
+
+class RedactedCopy:
+    def __init__(
+        self, snapshot: Snapshot, fields_of: FieldsOf, values: RemovedValues, mapping: Mapping[str, str] | None = None
+    ) -> None:
+        """`values` holds what loading removed already. With a `mapping`, even an empty one, names are replaced."""
+        self._snapshot = snapshot
+        self._fields_of = fields_of
+        self._survey = survey = Survey(values)
+        for obj in self._objects():
+            self._pruned(obj, survey)
+        for coverage in snapshot.coverage.values():
+            survey.names.update(coverage.namespaces)
+        values.finish(survey.names | survey.terms | survey.uids)
+        self.pseudonyms = None if mapping is None else Pseudonyms(mapping, survey.names, survey.uids)
+        if self.pseudonyms:
+            self.pseudonyms.keep_order(_ordered_names(snapshot))
+            _keep_slips(snapshot, self.pseudonyms)
+        self._rewrite = Rewrite(values, References(snapshot), self.pseudonyms)
+
+    def items(self) -> Iterator[dict[str, Any]]:
+        yield {
+            "apiVersion": f"{ORIGIN.group}/v1",
+            "kind": ORIGIN.kind,
+            "metadata": {"name": "original"},
+            "spec": msgspec.json.decode(msgspec.json.encode(self._origin())),
+        }
+        for obj in self._objects():
+            self._rewrite.namespace = obj.namespace
+            yield self._pruned(obj, self._rewrite)
+
+    @property
+    def object_count(self) -> int:
+        return sum(1 for _ in self._objects())
+
+    @property
+    def removed(self) -> Counter[str]:
+        """How many of what."""
+        return self._survey.counts + Counter(logs=len(self._snapshot.logs))
+
+    @property
+    def masked_messages(self) -> int:
+        return self._rewrite.masked_messages
+
+    @property
+    def emptied_kinds(self) -> list[str]:
+        return sorted({kind.kind for kind in self._snapshot.records if not is_known(kind)})
+
+    def _objects(self) -> Iterator[Object]:
+        """In the order of the input, in which the store reads them fastest."""
+        indexes = chain(self._snapshot.objects.values(), self._snapshot.records.values())
+        for index in indexes:
+            yield from sorted(index.values(), key=lambda obj: obj.location)
+
+    def _pruned(self, obj: Object, editor: Editor) -> dict[str, Any]:
+        fields = self._fields_of(self._snapshot, obj)
+        kind = obj.group_kind if isinstance(obj, Record) else GroupKind(KINDS[obj.kind].group, obj.kind)
+        # Loading may have told these from the rest of the input.
+        identity = {"name": obj.name, "namespace": obj.namespace} if obj.namespace else {"name": obj.name}
+        fields["metadata"] = (fields.get("metadata") or {}) | identity
+        try:
+            kept: dict[str, Any] = pruned(fields, kept_of(kind), editor)
+        except RecursionError:
+            raise KubesnapError(f"{obj.file}:{obj.line}: {obj.ref}: is nested too deeply") from None
+        return kept
+
+    def _origin(self) -> Origin:
+        snapshot = self._snapshot
+        return Origin(
+            layouts=snapshot.layouts,
+            version=snapshot.version,
+            captured_at=snapshot.now,
+            captured_from=snapshot.captured_from and self._rewrite.message(snapshot.captured_from),
+            counts={kind: len(index) for kind, index in snapshot.objects.items()},
+            coverage=self._coverage(snapshot.coverage),
+            coverage_if_all_pods=self._coverage(snapshot.coverage_if_all_pods),
+            problems=tuple(
+                self._problem(each) for each in snapshot.problems if each.code or each.severity is Severity.ERROR
+            ),
+        )
+
+    def _coverage(self, by_kind: Mapping[str, Coverage]) -> dict[str, Coverage]:
+        return {
+            kind: Coverage(
+                coverage.extent,
+                tuple(map(self._rewrite.message, coverage.reasons)),
+                {self._rewrite.name(name): state for name, state in coverage.namespaces.items()},
+            )
+            for kind, coverage in by_kind.items()
+        }
+
+    def _problem(self, problem: Problem) -> Problem:
+        noun, _, path = (problem.object or "").partition(" ")
+        return structs.replace(
+            problem,
+            file=problem.file and self._rewrite.name(problem.file),
+            object=problem.object and f"{noun} {self._rewrite.name(path)}".strip(),
+            field=None,
+            message=self._rewrite.message(problem.message) if problem.code else _UNREADABLE,
+        )
+
+
+def _ordered_names(snapshot: Snapshot) -> set[str]:
+    """Those whose order breaks ties in analyses. The more names in order, the more their order tells."""
+    objects = [*snapshot.nodes, *snapshot.hpas]
+    refs = [*snapshot.pods_by_workload, *(each.ref for each in objects)]
+    return {ref.name for ref in refs} | {ref.namespace for ref in refs}
+
+
+def _keep_slips(snapshot: Snapshot, pseudonyms: Pseudonyms) -> None:
+    """Of the Services that select no pod, and of the claims that do not exist."""
+    written: dict[str, set[str]] = defaultdict(set)
+    for service in services(snapshot).values():
+        if service.selects_pods and not selected_pods(snapshot, service):
+            written[service.record.namespace] |= {service.record.name, *service.selector.match_labels.values()}
+    claims = snapshot.index(Claim)
+    for pod in snapshot.pods_by_node.get("", ()):
+        absent = (each.name for each in pod.constraints.claims if f"{pod.namespace}/{each.name}" not in claims)
+        written[pod.namespace].update(absent)
+    meant: dict[str, set[str]] = defaultdict(set)
+    for ref, pods in snapshot.pods_by_workload.items():
+        meant[ref.namespace] |= {ref.name, *pods[0].labels.values()}
+    for claim in claims.values():
+        meant[claim.namespace].add(claim.name)
+    for namespace, names in written.items():
+        pseudonyms.keep_slips(names, meant[namespace])

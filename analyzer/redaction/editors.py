@@ -1,0 +1,109 @@
+"""The two passes over the objects: one finds what there is, the other decides what is written."""
+
+import hashlib
+import re
+import secrets
+from collections import Counter
+from typing import Any
+
+from analyzer.redaction.pseudonyms import Pseudonyms
+from analyzer.redaction.references import References
+from analyzer.redaction.removed_values import RemovedValues
+from analyzer.redaction.shapes import Leaf
+from analyzer.redaction.vocabulary import OWN_KEY
+
+_RANDOM_ID = re.compile(r"[0-9a-f-]{32,}")
+_LETTERS = str.maketrans("0123456789abcdef", "BCDFGHJKLMNPQRST")
+
+
+class Survey:
+    def __init__(self, values: RemovedValues) -> None:
+        self.values = values
+        self.names: set[str] = set()
+        self.terms: set[str] = set()
+        """Reasons, and Kubernetes' own keys."""
+        self.uids: set[str] = set()
+        self.counts: Counter[str] = Counter()
+
+    def kept(self, leaf: Leaf, text: str, field: str) -> str:
+        if leaf is Leaf.UID and _RANDOM_ID.fullmatch(text):
+            self.uids.add(text)
+        elif (leaf is Leaf.REASON and text.isalpha()) or (leaf is Leaf.KEY and OWN_KEY.fullmatch(text)):
+            self.terms.add(text)
+        elif leaf in (Leaf.NAME, Leaf.KEY, Leaf.PORT, Leaf.UID):
+            self.names.add(text)
+        elif leaf in (Leaf.MESSAGE, Leaf.REASON):
+            self.values.expect(text)
+        elif leaf is Leaf.URL_PATH:
+            path, _, query = text.partition("?")
+            self.names.add(path)
+            self.values.add(query.split("&"), field)
+        else:
+            self.values.add(text, field)
+            self.counts[_subject(leaf, field)] += 1
+        return text
+
+    def removed(self, value: Any, field: str, parent: str) -> None:
+        self.values.add(value, field)
+        if parent == "terminated":
+            self.counts["termination messages"] += 1
+        else:
+            self.counts["annotations" if parent == "annotations" else "other fields"] += 1
+
+
+def _subject(leaf: Leaf, field: str) -> str:
+    if leaf is Leaf.DATA:
+        return "values of ConfigMaps and Secrets"
+    return "arguments" if field in ("command", "args") else "env values"
+
+
+class Rewrite:
+    def __init__(self, values: RemovedValues, references: References, pseudonyms: Pseudonyms | None) -> None:
+        self.masked_messages = 0
+        self.namespace = ""
+        """Of the object at hand."""
+        self._values = values
+        self._references = references
+        self._pseudonyms = pseudonyms
+        self._key = secrets.token_bytes(32)
+
+    def kept(self, leaf: Leaf, text: str, field: str) -> str:
+        if not text:
+            return ""
+        if leaf is Leaf.DATA:
+            return "" if "\n" in text else " ".join(self._services(text, field))
+        if leaf is Leaf.REASON and text.isalpha():
+            return text
+        if leaf is Leaf.SETTING:
+            return self._placeholder(text, field)
+        if leaf in (Leaf.MESSAGE, Leaf.REASON):
+            return self.message(text)
+        if leaf is Leaf.URL_PATH:
+            text = text.partition("?")[0]
+        if self._pseudonyms is None:
+            return text
+        if leaf is Leaf.KEY:
+            return self._pseudonyms.key(text)
+        return self._pseudonyms.port(text) if leaf is Leaf.PORT else self._pseudonyms.name(text)
+
+    def removed(self, value: Any, field: str, parent: str) -> None:
+        pass
+
+    def name(self, text: str) -> str:
+        return self._pseudonyms.name(text) if self._pseudonyms else text
+
+    def message(self, text: str) -> str:
+        masked = self._values.masked(text)
+        if masked != text:
+            self.masked_messages += 1
+        return self._pseudonyms.message(masked) if self._pseudonyms else masked
+
+    def _placeholder(self, text: str, field: str) -> str:
+        """Equal for equal values of one variable, so a rollout still shows what it changed. The key is never saved."""
+        digest = hashlib.blake2b(f"{field}={text}".encode(errors="replace"), key=self._key, digest_size=3)
+        placeholder = f"***REMOVED_{digest.hexdigest().translate(_LETTERS)}***"
+        ports = self._references.ports(self.namespace, field, text)
+        return " ".join([placeholder, *self._services(text, field), *ports])
+
+    def _services(self, text: str, field: str) -> list[str]:
+        return [self.name(each) for each in self._references.services(self.namespace, field, text)]
