@@ -41,7 +41,7 @@ class RedactedCopy:
             self._pruned(obj, survey)
         for coverage in snapshot.coverage.values():
             survey.names.update(coverage.namespaces)
-        values.finish(survey.names | survey.terms | survey.uids)
+        values.finish(chain(survey.names, survey.terms, survey.uids))
         self.pseudonyms = None if mapping is None else Pseudonyms(mapping, survey.names, survey.uids)
         if self.pseudonyms:
             self.pseudonyms.keep_order(_ordered_names(snapshot))
@@ -74,7 +74,8 @@ class RedactedCopy:
 
     @property
     def emptied_kinds(self) -> list[str]:
-        return sorted({kind.kind for kind in self._snapshot.records if not is_known(kind)})
+        kinds = (kind for kind in self._snapshot.records if not is_known(kind))
+        return sorted(f"{kind.kind}.{kind.group}".removesuffix(".") for kind in kinds)
 
     def _objects(self) -> Iterator[Object]:
         """In the order of the input, in which the store reads them fastest."""

@@ -6,6 +6,7 @@ import re
 import uuid
 from collections.abc import Mapping, Set
 from difflib import get_close_matches
+from functools import lru_cache, partial
 
 from analyzer.analysis.health.likeness import NEARLY
 from analyzer.redaction.vocabulary import OWN_ADDRESSES, OWN_KEY, OWN_NAME, PORT_WORDS, PROSE, WORD, is_prose
@@ -19,7 +20,7 @@ _PART = re.compile(
     rf"(?P<own>{OWN_NAME})|(?P<uuid>{_UUID})|(?P<ip>{_IPV4}|{_IPV6})|(?P<dashed>{_DASHED_IPV4})|{WORD.pattern}"
 )
 _TIME = r"\d{4}-\d\d-\d\d(?:[T ][\d:.]+Z?)?(?![\w-])"
-_AMOUNT = r"(?:\d+(?:\.\d+)?(?:[KMGTPE]i?B?|[nuµm]?s|[mhdk])?){1,3}(?![\w.-]\w|\w)"
+_AMOUNT = r"(?:\d{1,20}+(?:\.\d{1,20}+)?(?:[KMGTPE]i?B?|[nuµm]?s|[mhdk])?){1,3}(?![\w.-]\w|\w)"
 _IN_MESSAGE = re.compile(
     rf"(?P<ip>{_IPV6})|(?P<time>{_TIME})|(?P<amount>{_AMOUNT})|%[0-9A-F]{{2}}|\\[nt]"
     rf"|(?P<own>(?:{OWN_NAME})(?:(?<=/)|(?![.-]?\w)))|(?P<token>[^\W_]+(?:[._-]+[^\W_]+)*)"
@@ -33,6 +34,7 @@ _FIELD_PATH = re.compile(
 )
 _LONGEST_NUMBER = 10
 """Ordinals, versions and the time in a Job's name stay. An account number does not."""
+_CACHED_NAMES = 8192
 _SYLLABLES = [consonant + vowel for consonant in "bdfghjklmnprstvz" for vowel in "aeiou"]
 _FIRST_IPV4, _FIRST_IPV6 = ipaddress.ip_address("240.0.0.1"), ipaddress.ip_address("2001:db8::1")
 
@@ -48,7 +50,7 @@ class Pseudonyms:
         self._uids = uids
         self._words = {word.lower() for name in names for word in WORD.findall(name)}
         self._random = random.Random(len(originals))
-        self._replaced: dict[str, str] = {}
+        self._replace = lru_cache(_CACHED_NAMES)(partial(_PART.sub, self._part))
 
     @property
     def originals(self) -> dict[str, str]:
@@ -74,11 +76,7 @@ class Pseudonyms:
                     self._give(mistyped, slip)
 
     def name(self, text: str) -> str:
-        if text in self._uids:
-            return text
-        if text not in self._replaced:
-            self._replaced[text] = _PART.sub(self._part, text)
-        return self._replaced[text]
+        return text if text in self._uids else self._replace(text)
 
     def key(self, text: str) -> str:
         if OWN_KEY.fullmatch(text):
@@ -98,7 +96,8 @@ class Pseudonyms:
         if match["ip"]:
             return self.name(text)
         if match["amount"]:
-            return self.name(text) if text in self._words and len(text) > _LONGEST_NUMBER else text
+            is_account = text in self._words or match.string.endswith((":", "/"), 0, match.start())
+            return self.name(text) if is_account and text.isdecimal() else text
         if not match["token"] or (OWN_KEY.fullmatch(text) and text not in self._names):
             return text
         before = match.string[max(0, match.start() - 12) : match.start()]

@@ -5,7 +5,7 @@ import json
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -24,7 +24,7 @@ _TOKEN = re.compile(r"""[^\s"'`,;=(){}\[\]<>\\]{6,}""")
 _ASSIGNED = re.compile(r"""([\w.-]{1,60})["']?\s?[=:]\s?["']?([^\s"',;]{3,})""")
 _ORDINARY = re.compile(r"true|false|yes|null|(?:en|dis)abled|localhost|\d{1,3}", re.IGNORECASE)
 _OWN_NAME = re.compile(OWN_NAME)
-_NAME = re.compile(r"[\w.-]*\w")
+_NAME = re.compile(r"\w+(?:[.-]+\w+)*")
 
 
 class RemovedValues:
@@ -36,7 +36,7 @@ class RemovedValues:
         self._batches: list[bytes] = []
         self._message_words: set[str] = set()
         self._by_word: dict[str, set[str]] = defaultdict(set)
-        self._names: Set[str] = set()
+        self._names: set[str] = set()
 
     def add(self, value: Any, field: str, is_secret: bool = False) -> None:
         """Every text in the value."""
@@ -65,7 +65,7 @@ class RemovedValues:
     def expect(self, message: str) -> None:
         self._message_words.update(_words_of(message))
 
-    def finish(self, names: Set[str]) -> None:
+    def finish(self, names: Iterable[str]) -> None:
         """The `names` are in the copy anyway, so a value that is one of them is not masked."""
         self._close_batch()
         self._names = {part for name in names for part in (name, *_NAME.findall(name))}

@@ -18,7 +18,7 @@ def test_it_prints_what_it_removed():
     app = container(args=["a", "b"], env=[{"name": "A", "value": "1"}])
     source = dump(pod(spec={"containers": [app]}), obj("example.com/v1", "Widget", "w", spec={}))
     lines = [line.strip() for line in kubesnap("redact", source, "--output-file", "c.yaml").out.splitlines()]
-    assert {"arguments: 2", "env values: 1", "all but the metadata and conditions of: Widget"} <= set(lines)
+    assert {"arguments: 2", "env values: 1", "all but the metadata and conditions of: Widget.example.com"} <= set(lines)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="has no modes")

@@ -59,6 +59,7 @@ def test_kubernetes_own_words_stay(message):
         ('secret "payroll" not found', "payroll"),
         ("mail ann@acme.com", "ann|acme"),
         ("pull 123456789012.dkr.ecr.aws/team/api", "123456789012|team"),
+        ("as arn:aws:sts:eu:123456789012:role", "123456789012"),
         ("Welcome to Ledger", "(?i)ledger"),
         ("restarting failed container server in pod", "server"),
         ("taint {node-role.kubernetes.io/payroll: }", "payroll"),

@@ -84,7 +84,7 @@ def _summary(copy: "RedactedCopy", output: Path, mapping: Path) -> Iterator[str]
     for what, count in sorted(copy.removed.items(), key=lambda entry: entry[0] == "other fields"):
         yield f"  {what}: {count:,}"
     if kinds := copy.emptied_kinds:
-        yield f"  all but the metadata and conditions of: {visible(listing(kinds, 12))}"
+        yield f"  all but the metadata and conditions of: {visible(listing(kinds, 6))}"
     yield f"Masked a removed value or a credential in {counted(copy.masked_messages, 'message')}."
     if copy.pseudonyms:
         yield f"Replaced names, label values, images, hosts and addresses. Do not send {mapping}: it has the real ones."
