@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from analyzer.cli import console
+from analyzer.cli import completion, console
 from analyzer.cli.snapshot_options import SnapshotOptions
 
 if TYPE_CHECKING:
@@ -13,13 +13,23 @@ if TYPE_CHECKING:
     from analyzer.kubectl.request import Found, Request
     from analyzer.model.snapshot import Snapshot
 
-Namespace = Annotated[str, typer.Option("--namespace", "-n", metavar="NAME", help="The namespace.")]
+_LISTED_EVEN_IF_UNKNOWN = ("Node", "Pod", "HorizontalPodAutoscaler", "Event")
+"""Programs written against 1.0.0 expect a list of these, and exit code 0."""
+Namespace = Annotated[
+    str, typer.Option("--namespace", "-n", metavar="NAME", help="The namespace.", autocompletion=completion.namespaces)
+]
 NoHeaders = Annotated[bool, typer.Option("--no-headers", help="Leave out the header line.")]
 
 
-def targets_argument(*types: str) -> object:
+def targets_argument(*types: str, takes_any_kind: bool = False) -> object:
+    def complete(ctx: typer.Context, incomplete: str) -> list[str]:
+        if takes_any_kind or ctx.params.get("targets") or "/" in incomplete:
+            return completion.targets(ctx, incomplete)
+        return list(types)
+
+    others = " or any other kind" if takes_any_kind else ""
     return typer.Argument(
-        metavar="TYPE [NAME]...", help=f"{', '.join(types)}; or TYPE/NAME.", autocompletion=lambda: types
+        metavar="TYPE [NAME]...", help=f"{', '.join(types)}{others}; or TYPE/NAME.", autocompletion=complete
     )
 
 
@@ -39,7 +49,12 @@ def write_objects(printer: "Printer", snapshot: "Snapshot", request: "Request", 
     from analyzer.kubectl.formats import Listing
 
     if not found.objects:
-        if found.errors or all(is_unknown(snapshot, kind, request.namespace) for kind in found.kinds):
+        unknown = [
+            is_unknown(snapshot, kind, request.namespace)
+            and not (kind.is_typed and kind.kind in _LISTED_EVEN_IF_UNKNOWN)
+            for kind in found.kinds
+        ]
+        if found.errors or all(unknown):
             return False
         if request.names:
             return True

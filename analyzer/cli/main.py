@@ -7,9 +7,10 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from analyzer.cli import console
 from analyzer.cli.arguments import as_typer_takes_them
@@ -30,34 +31,43 @@ Examples:
 Exit codes: 0 done; 1 the answer is no; 2 a wrong call, or nothing usable in the input."""
 _GATES = ("check", "validate", "whatif")
 # Each is the function of that name in the file of that name in `commands/`.
-COMMANDS = (
-    "report",
-    "check",
-    "validate",
-    "redact",
-    "use",
-    "describe",
-    "get",
-    "logs",
-    "events",
-    "top",
-    "api-resources",
-    "version",
-    "rollout",
-    "capacity",
-    "utilization",
-    "why",
-    "whatif",
-    "diff",
-    "timeline",
-    "explain",
-)
+_GROUPS = {
+    "Find out what is wrong": ("report", "why", "timeline", "diff", "explain"),
+    "Look around, as with kubectl": (
+        "use",
+        "get",
+        "describe",
+        "logs",
+        "events",
+        "top",
+        "rollout",
+        "api-resources",
+        "version",
+    ),
+    "Plan capacity": ("capacity", "utilization", "whatif"),
+    "Check and share a snapshot": ("check", "validate", "redact"),
+}
+COMMANDS = tuple(name for names in _GROUPS.values() for name in names)
+
+
+class _Commands(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """A line that the shell completes comes only through here."""
+        return super().parse_args(ctx, as_typer_takes_them(args) if ctx.resilient_parsing else args)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for title, names in _GROUPS.items():
+            with formatter.section(title):
+                known = (name for name in names if name in self.commands)
+                formatter.write_dl([(name.ljust(width), self.commands[name].get_short_help_str(200)) for name in known])
 
 
 def application(names: Sequence[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         name="kubesnap",
-        help="Analyze a Kubernetes dump or support bundle, offline.",
+        cls=_Commands,
+        help="Analyze a Kubernetes dump or support bundle, offline. Start with `kubesnap report PATH`.",
         epilog=_EPILOG,
         no_args_is_help=True,
         rich_markup_mode=None,

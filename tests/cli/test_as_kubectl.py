@@ -41,6 +41,11 @@ def offered(line):
         ("logs -n ", ["data", "shop"]),
         ("logs -n shop svc/", ["svc/web"]),
         ("logs ", []),
+        ("get se", ["services"]),
+        ("get pods -n ", ["data", "shop"]),
+        ("describe pod -n shop web-1 ", ["web-1", "web-2"]),
+        ("-n data get pods ", ["db"]),
+        ("top ", ["nodes", "pods"]),
         ("why pod ", ["db", "web-1", "web-2"]),
         ("why pod -n data ", ["db"]),
     ],
@@ -61,3 +66,13 @@ def test_it_installs_as_a_kubectl_plugin():
     plugin = shutil.which("kubectl-snap", path=sysconfig.get_path("scripts"))
     shown = subprocess.run([plugin, "get", "--help"], capture_output=True, text=True, check=True)
     assert shown.stdout.startswith("Usage: kubectl snap get")
+
+
+def test_help_starts_with_the_report():
+    assert "Find out what is wrong:\n  report " in kubesnap("--help").out
+
+
+def test_a_released_kind_that_was_not_collected_still_gives_a_list():
+    outcome = kubesnap("get", "hpa", "-A", "-o", "json", "-f", dump(node()))
+    assert (outcome.code, outcome.json["items"]) == (0, [])
+    assert "kubectl get hpa" in outcome.err

@@ -12,7 +12,7 @@ from analyzer.cli.snapshot_options import SnapshotOptions
 
 def describe(
     source: SnapshotOptions,
-    targets: Annotated[list[str], targets_argument("node", "pod", "deployment", "service", "pvc", "hpa")],
+    targets: Annotated[list[str], targets_argument("node", "pod", "deployment", takes_any_kind=True)],
     namespace: Namespace = "default",
     all_namespaces: AllNamespaces = False,
     selector: Selector = "",

@@ -15,7 +15,7 @@ _FORMATS = ("wide", "name", "yaml", "json", "jsonpath=", "custom-columns=")
 
 def get(
     source: SnapshotOptions,
-    targets: Annotated[list[str], targets_argument("nodes", "pods", "hpa", "events", "deployments", "services", "all")],
+    targets: Annotated[list[str], targets_argument("all", "nodes", "pods", "deployments", takes_any_kind=True)],
     namespace: Namespace = "default",
     all_namespaces: AllNamespaces = False,
     selector: Selector = "",

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from decimal import Decimal
 from typing import Any
 
 from analyzer.kubectl import common
 from analyzer.kubectl.common import Lines
 from analyzer.kubectl.describe import parts
+from analyzer.kubectl.go_values import go_text
 from analyzer.kubectl.serialization import collected_fields
 from analyzer.model.base import Object
 from analyzer.model.fields import Fields
@@ -29,11 +29,11 @@ def generic(snapshot: Snapshot, obj: Object, fields: Fields) -> Lines:
 def _members(tree: Mapping[str, Any]) -> Lines:
     for key, value in sorted(tree.items()):
         if not isinstance(value, dict | list):
-            yield f"{_title(key)}:\t{_go_text(value)}"
+            yield f"{_title(key)}:\t{go_text(value)}"
             continue
         yield f"{_title(key)}:"
         for item in value if isinstance(value, list) else [value]:
-            yield from common.indented(1, _members(item) if isinstance(item, dict) else [_go_text(item)])
+            yield from common.indented(1, _members(item) if isinstance(item, dict) else [go_text(item)])
 
 
 def _title(key: str) -> str:
@@ -43,19 +43,3 @@ def _title(key: str) -> str:
     classes = "".join("U" if each.isupper() else "l" if each.islower() else "-" for each in key)
     words = (key[match.start() : match.end()] for match in _WORD.finditer(classes))
     return " ".join(word.upper() if word.upper() in _ACRONYMS else word[0].upper() + word[1:] for word in words)
-
-
-def _go_text(value: Any) -> str:
-    """Go's `%v`."""
-    if value is None:
-        return "<nil>"
-    if isinstance(value, list):
-        return f"[{' '.join(map(_go_text, value))}]"
-    if isinstance(value, dict):
-        return f"map[{' '.join(f'{key}:{_go_text(value[key])}' for key in sorted(value))}]"
-    if isinstance(value, float):
-        digits = Decimal(repr(value)).normalize()
-        if -4 <= digits.adjusted() < 6:
-            return f"{digits:f}"
-        return f"{digits.scaleb(-digits.adjusted()):f}e{digits.adjusted():+03d}"
-    return str(Fields(value))
