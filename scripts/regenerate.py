@@ -4,6 +4,7 @@ import contextlib
 import json
 import re
 import shlex
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -30,6 +31,8 @@ RESULTS = {
     "diff": analyzer.Diff,
     "timeline": analyzer.Timeline,
 }
+# Those that quote output, and the snapshot that each has in use.
+PAGES = {"README.md": "", "docs/incident.md": "", "docs/ticket.md": "fixtures/bundle.tar.gz"}
 _EXAMPLE = re.compile(r"```console\n\$ kubesnap (.*?)(?: \| head -(\d+))?\n.*?```\n", re.DOTALL)
 
 
@@ -45,8 +48,8 @@ def _schema(type_, is_result=False):
     return json.dumps(body, indent=1) + "\n"
 
 
-def _with_output(example):
-    output = kubesnap(*shlex.split(example[1]), COLUMNS="100").out.splitlines(keepends=True)
+def _with_output(example, snapshot):
+    output = kubesnap(*shlex.split(example[1]), COLUMNS="100", KUBESNAP_SNAPSHOT=snapshot).out.splitlines(keepends=True)
     head = f" | head -{example[2]}" if example[2] else ""
     return f"```console\n$ kubesnap {example[1]}{head}\n{''.join(output[: example[2] and int(example[2])])}```\n"
 
@@ -64,8 +67,8 @@ def generated():
         yield f"fixtures/{name}.yaml", make()
         for format_, extension in (("text", "txt"), ("markdown", "md"), ("html", "html"), ("json", "json")):
             yield f"reports/{name}.{extension}", kubesnap("report", f"fixtures/{name}.yaml", "-o", format_).out
-    for page in ("README.md", "docs/incident.md"):
-        yield page, _EXAMPLE.sub(_with_output, Path(page).read_text(encoding="utf-8"))
+    for page, snapshot in PAGES.items():
+        yield page, _EXAMPLE.sub(partial(_with_output, snapshot=snapshot), Path(page).read_text(encoding="utf-8"))
 
 
 if __name__ == "__main__":
