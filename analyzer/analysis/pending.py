@@ -1,13 +1,14 @@
 """Why a pod is pending."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
 
 from msgspec import structs
 
 from analyzer.analysis.budgets import eviction_refusal
 from analyzer.analysis.lookup import choose
-from analyzer.analysis.obstacles import Emptiest, NearestMiss, Reason, nearest_miss, reasons
+from analyzer.analysis.obstacles import Emptiest, NearestMiss, Preemption, Reason, nearest_miss, reasons
 from analyzer.analysis.recorded import Tally, differs, recorded_verdict, tallies, unexplained_refusal
 from analyzer.analysis.result import Result, summarize
 from analyzer.analysis.symptoms import symptoms
@@ -19,6 +20,8 @@ from analyzer.model.scope import make_scope
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.versions import minor_version
 from analyzer.scheduling.cluster import Cluster
+from analyzer.scheduling.filters.volume_limits import knows_volume_limits
+from analyzer.scheduling.preemption import Preemptor, could_preempt
 from analyzer.scheduling.verdict import Verdict, judge, shape
 
 _NODES_SHOWN = 25
@@ -43,6 +46,8 @@ class PodExplanation(Value, frozen=True, kw_only=True):
     causes: list[str] = []
     """For a pod that has a node: why it is not running or not ready."""
     caveats: list[str] = []
+    preemption: Preemption | None = None
+    """For a pod that fits nowhere: whether the scheduler could make room by evicting pods of lower priority."""
     incident: Incident | None = None
     """For a pod that was asked for by name: the incident that it is part of."""
 
@@ -120,13 +125,23 @@ def pending_groups(pods: Sequence[PodExplanation]) -> list[PendingGroup]:
 
 
 class Explainer:
-    """Replicas share one verdict. `most_nodes` bounds the nodes that each reason lists; 0 lists none at all."""
+    """Replicas share one verdict. `most_nodes` bounds the nodes that each reason lists; 0 lists none at all,
+    and leaves preemption out.
+    """
 
     def __init__(self, snapshot: Snapshot, most_nodes: int | None) -> None:
         self._snapshot = snapshot
         self._most_nodes = most_nodes
         self._emptiest: Emptiest = {}
         self._by_shape: dict[Hashable, tuple[PodExplanation, list[Tally]]] = {}
+
+    @cached_property
+    def _replicas(self) -> Counter[Hashable]:
+        return Counter(map(shape, self._snapshot.pods_by_node.get("", ())))
+
+    @cached_property
+    def _preemptor(self) -> Preemptor:
+        return Preemptor(Cluster.of(self._snapshot))
 
     def explain(self, pod: Pod) -> PodExplanation:
         owner = self._snapshot.workload_of(pod)
@@ -186,10 +201,14 @@ class Explainer:
             feasible=[info.node.name for info in cluster.members(verdict.feasible)] if listed else [],
             message=verdict.message,
             reasons=reasons(verdict, cluster, self._most_nodes) if listed else [],
-            nearest_miss=nearest_miss(verdict, cluster, self._emptiest),
+            nearest_miss=nearest_miss(pod, self._replicas[shape(pod)], verdict, cluster, self._emptiest),
+            preemption=self._preemption(pod) if listed and schedulable is False else None,
             caveats=doubts + self._caveats(pod, verdict, cluster, is_ours),
         )
         return explanation, tallies(verdict)
+
+    def _preemption(self, pod: Pod) -> Preemption:
+        return Preemption.of(self._preemptor.choose(pod) if could_preempt(pod, cluster_of(self._snapshot)) else None)
 
     def _caveats(self, pod: Pod, verdict: Verdict, cluster: Cluster, is_ours: bool) -> list[str]:
         constraints, coverage = pod.constraints, self._snapshot.coverage
@@ -199,12 +218,12 @@ class Explainer:
                 f"it asks for another scheduler, {constraints.scheduler}; these are the default scheduler's filters"
             )
         if verdict.feasible and constraints.claims:
-            caveats.append("limits on attached volumes and on storage capacity are not evaluated")
+            limits = "" if knows_volume_limits(self._snapshot) else "on attached volumes and "
+            caveats.append(f"limits {limits}on storage capacity are not evaluated")
         if coverage["Pod"].partial:
             caveats.append(_PARTIAL_PODS)
         if coverage["Node"].partial:
             caveats.append("not every node was collected")
-        could_preempt = not verdict.feasible and not constraints.gates
-        if could_preempt and cluster.lowest_priority < constraints.priority:
-            caveats.append("pods of lower priority run here, and preemption is not evaluated")
+        if self._most_nodes == 0 and not verdict.feasible and could_preempt(pod, cluster):
+            caveats.append("pods of lower priority run here: `why pod` says whether it could preempt them")
         return caveats

@@ -10,6 +10,7 @@ from analyzer.model.snapshot import Snapshot
 from analyzer.scheduling.filters.claims import IN_USE
 from analyzer.scheduling.filters.declared_features import LACKS_FEATURES
 from analyzer.scheduling.filters.gates import GATED
+from analyzer.scheduling.filters.volume_limits import TOO_MANY_VOLUMES, knows_volume_limits
 from analyzer.scheduling.node_set import NodeSet, union
 from analyzer.scheduling.refusal import Reporting
 from analyzer.scheduling.verdict import Verdict
@@ -91,8 +92,12 @@ def unexplained_refusal(snapshot: Snapshot, pod: Pod) -> str | None:
         return None
     reasons = list(_tally(recorded).counts) or [recorded]
     for reason in reasons:
-        is_evaluated = _OF_PODS.match(reason) or _OF_NODES_AND_VOLUMES.match(reason)
-        if not is_evaluated and not (reason == LACKS_FEATURES and pod.constraints.features):
+        is_evaluated = bool(_OF_PODS.match(reason) or _OF_NODES_AND_VOLUMES.match(reason))
+        if reason == LACKS_FEATURES:
+            is_evaluated = bool(pod.constraints.features)
+        elif reason == TOO_MANY_VOLUMES:
+            is_evaluated = knows_volume_limits(snapshot)
+        if not is_evaluated:
             return f"the cluster recorded a refusal that is not evaluated: {reason.removesuffix('.')}"
     if snapshot.coverage[Pod.KIND].partial and (reason := next(filter(_OF_PODS.match, reasons), "")):
         return f"the cluster recorded a refusal that pods which were not collected may explain: {reason}"

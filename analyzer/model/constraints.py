@@ -128,6 +128,9 @@ class Constraints(Value, frozen=True):
     """The group that it is scheduled with."""
     features: tuple[str, ...] = ()
     """What its node must declare."""
+    may_preempt: bool = True
+    new_volumes: tuple[str, ...] = ()
+    """For a pod that does not exist yet: the driver of each volume that would be made for it."""
 
     def tolerates(self, taint: Taint) -> bool:
         return any(toleration.tolerates(taint) for toleration in self.tolerations)

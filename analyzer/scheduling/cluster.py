@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,7 +14,7 @@ from analyzer.model.selector import Selector
 from analyzer.model.snapshot import Snapshot
 from analyzer.scheduling.devices import is_served_by_dra
 from analyzer.scheduling.label_index import LabelIndex, SelectorIndex
-from analyzer.scheduling.node_set import Headroom, NodeSet, indexes, node_set
+from analyzer.scheduling.node_set import Headroom, NodeSet, indexes, node_set, union
 
 _T = TypeVar("_T")
 
@@ -37,6 +37,10 @@ class BoundPod(NamedTuple):
     info: NodeInfo
 
 
+Watcher = Callable[[BoundPod, int], None]
+"""Is given 1 for a pod that comes, and -1 for one that goes."""
+
+
 class ExistingAntiAffinity:
     """One anti-affinity term of running pods, and the nodes that it keeps others from."""
 
@@ -49,7 +53,7 @@ class ExistingAntiAffinity:
 
 
 class Cluster:
-    """Pods can be added; nodes are fixed."""
+    """Pods can be added and removed; nodes are fixed."""
 
     def __init__(self, snapshot: Snapshot, nodes: Sequence[Node], pods: Mapping[str, Iterable[Pod]]) -> None:
         self.snapshot = snapshot
@@ -58,12 +62,13 @@ class Cluster:
         self.every: NodeSet = (1 << len(nodes)) - 1
         self.ports: dict[HostPort, NodeSet] = defaultdict(int)
         self.claim_users: dict[tuple[str, str], Pod] = {}
-        self._pods: dict[str, list[BoundPod]] = defaultdict(list)
+        self._pods: dict[str, dict[int, BoundPod]] = defaultdict(dict)  # by namespace, then by identity
         self._namespace_positions: dict[str, int] = {}
         self._anti_affinities: dict[tuple[str, int], ExistingAntiAffinity] = {}
-        # Both by namespace, where None stands for any.
+        # All three by namespace, where None stands for any.
         self._pod_indexes: dict[str | None, LabelIndex[BoundPod]] = {}
         self._anti_affinity_indexes: dict[str | None, SelectorIndex[ExistingAntiAffinity]] = defaultdict(SelectorIndex)
+        self._watchers: dict[str | None, SelectorIndex[Watcher]] = defaultdict(SelectorIndex)
         self._headroom: dict[str, Headroom] = {}
         self._cache: dict[Hashable, Any] = {}
         for info in self.nodes:
@@ -82,7 +87,7 @@ class Cluster:
         for resource, headroom in self._headroom.items():
             headroom.take(info.index, 1 if resource == PODS else pod.demand.requested.get(resource, 0))
         bound, constraints = BoundPod(pod, info), pod.constraints
-        self._pods[pod.namespace].append(bound)
+        self._pods[pod.namespace][id(pod)] = bound
         self._namespace_positions.setdefault(pod.namespace, len(self._namespace_positions))
         for namespace in (pod.namespace, None):
             if namespace in self._pod_indexes:
@@ -94,9 +99,52 @@ class Cluster:
                 self.claim_users[pod.namespace, claim.name] = pod
         for term in constraints.pod_anti_affinity:
             self._add_anti_affinity(bound, term)
+        if self._watchers:
+            self._tell_watchers(bound, 1)
+
+    def remove(self, pod: Pod) -> NodeInfo:
+        """Undo `add`, and return the node that the pod was on."""
+        bound, constraints = self._pods[pod.namespace].pop(id(pod)), pod.constraints
+        info = bound.info
+        info.pods = [each for each in info.pods if each is not pod]
+        for resource, amount in {**pod.demand.requested, PODS: 1}.items():
+            info.used[resource] -= amount
+            if resource in self._headroom:
+                self._headroom[resource].take(info.index, -amount)
+        for namespace in (pod.namespace, None):
+            if namespace in self._pod_indexes:
+                self._pod_indexes[namespace].remove(pod.labels, bound)
+        for port in constraints.host_ports:
+            if not any(port in other.constraints.host_ports for other in info.pods):
+                self.ports[port] &= ~(1 << info.index)
+        for claim in constraints.claims:
+            if self.claim_users.get((pod.namespace, claim.name)) is pod:
+                del self.claim_users[pod.namespace, claim.name]
+        for term in constraints.pod_anti_affinity:
+            if existing := self._anti_affinities.get((pod.namespace, id(term))):
+                existing.owners = [owner for owner in existing.owners if owner is not bound]
+                existing.nodes = union(self.domain_of(owner.info, term.topology_key) for owner in existing.owners)
+        self._tell_watchers(bound, -1)
+        return info
+
+    def node_of(self, pod: Pod) -> NodeInfo | None:
+        bound = self._pods[pod.namespace].get(id(pod))
+        return bound.info if bound else None
+
+    def watch(self, namespace: str | None, selector: Selector, watcher: Watcher) -> None:
+        """Tell the watcher of the pods that the selector may match: those that are there, and each later change."""
+        for bound in self.candidate_pods(namespace, selector):
+            watcher(bound, 1)
+        self._watchers[namespace].add(selector, watcher)
+
+    def _tell_watchers(self, bound: BoundPod, change: int) -> None:
+        for namespace in (bound.pod.namespace, None):
+            if namespace in self._watchers:
+                for watcher in self._watchers[namespace].candidates(bound.pod.labels):
+                    watcher(bound, change)
 
     def cached(self, key: Hashable, compute: Callable[[], _T]) -> _T:
-        """For what does not change when pods are added, or catches up by itself."""
+        """For what does not change when pods come and go, or keeps up by itself."""
         if key not in self._cache:
             self._cache[key] = compute()
         value: _T = self._cache[key]
@@ -169,12 +217,12 @@ class Cluster:
     def lowest_priority(self) -> int:
         return min((pod.constraints.priority for info in self.nodes for pod in info.pods), default=2**63)
 
-    def candidate_pods(self, namespace: str | None, selector: Selector) -> Sequence[BoundPod]:
-        """The pods of one namespace, or of all, that the selector may match. Pods added later are appended."""
+    def candidate_pods(self, namespace: str | None, selector: Selector) -> Collection[BoundPod]:
+        """The pods of one namespace, or of all, that the selector may match."""
         if namespace not in self._pod_indexes:
             index = self._pod_indexes[namespace] = LabelIndex()
             for name in self.namespaces if namespace is None else (namespace,):
-                for bound in self._pods.get(name, ()):
+                for bound in self._pods[name].values():
                     index.add(bound.pod.labels, bound)
         return self._pod_indexes[namespace].candidates(selector)
 

@@ -1,7 +1,7 @@
 """Match label selectors with labelled things, without trying every pair."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import Generic, TypeVar
 
 from analyzer.model.base import Labels
@@ -14,17 +14,25 @@ class LabelIndex(Generic[_T]):
     """Items that have labels, to be found by a selector."""
 
     def __init__(self) -> None:
-        self._all: list[_T] = []
-        self._by_label: dict[tuple[str, str], list[_T]] = defaultdict(list)
+        # By identity, so that taking one out is as quick as adding it.
+        self._all: dict[int, _T] = {}
+        self._by_label: dict[tuple[str, str], dict[int, _T]] = defaultdict(dict)
 
     def add(self, labels: Labels, item: _T) -> None:
-        self._all.append(item)
+        key = id(item)
+        self._all[key] = item
         for label in labels.items():
-            self._by_label[label].append(item)
+            self._by_label[label][key] = item
 
-    def candidates(self, selector: Selector) -> Sequence[_T]:
-        """The items with the selector's rarest label. The sequence is live: later items are appended to it."""
-        return min((self._by_label[label] for label in selector.required_labels), key=len, default=self._all)
+    def remove(self, labels: Labels, item: _T) -> None:
+        key = id(item)
+        del self._all[key]
+        for label in labels.items():
+            del self._by_label[label][key]
+
+    def candidates(self, selector: Selector) -> Collection[_T]:
+        """The items with the selector's rarest label, in the order of adding."""
+        return min((self._by_label[label] for label in selector.required_labels), key=len, default=self._all).values()
 
 
 class SelectorIndex(Generic[_T]):

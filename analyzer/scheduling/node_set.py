@@ -33,7 +33,7 @@ def indexes(nodes: NodeSet) -> Iterator[int]:
 
 
 class Headroom:
-    """Which nodes have less than some amount of one resource free, while pods are being added."""
+    """Which nodes have less than some amount of one resource free, while pods come and go."""
 
     def __init__(self, free: Sequence[float]) -> None:
         self._free = list(free)
@@ -50,6 +50,8 @@ class Headroom:
         for index in self._stale:
             if self._free[index] < amount:
                 nodes |= 1 << index
+            else:
+                nodes &= ~(1 << index)
         return nodes
 
     def _sort(self) -> None:

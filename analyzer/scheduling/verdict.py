@@ -17,6 +17,7 @@ from analyzer.scheduling.filters.resources import resources
 from analyzer.scheduling.filters.taints import taints
 from analyzer.scheduling.filters.topology_spread import topology_spread
 from analyzer.scheduling.filters.volume_binding import volume_binding
+from analyzer.scheduling.filters.volume_limits import volume_limits
 from analyzer.scheduling.filters.volume_zone import volume_zone
 from analyzer.scheduling.node_set import NodeSet
 from analyzer.scheduling.refusal import Doubt, Filter, Refusal, Reporting
@@ -31,6 +32,7 @@ FILTERS: tuple[Filter, ...] = (
     host_ports,
     resources,
     claims,
+    volume_limits,
     volume_binding,
     volume_zone,
     topology_spread,

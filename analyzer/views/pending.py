@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from shlex import quote
 
-from analyzer.analysis.obstacles import NearestMiss, Reason
+from analyzer.analysis.obstacles import NearestMiss, Preemption, Reason
 from analyzer.analysis.pending import PendingGroup, PodExplanation, PodExplanations, grouped
 from analyzer.document import (
     Badge,
@@ -67,7 +67,7 @@ def pending_entries(groups: Sequence[PendingGroup], detailed: bool) -> list[Bloc
         Entry(
             badge=_VERDICTS[group.schedulable],
             subject=Link(f"{group.namespace}/{group.workload} ({counted(len(group.pods), 'pod')})", ()),
-            lines=[group.message, *miss_lines(group.nearest_miss), *map(_sentence, group.caveats)],
+            lines=[group.message, *miss_lines(group.nearest_miss, len(group.pods)), *map(_sentence, group.caveats)],
             members=[common.link(Ref("Pod", group.namespace, name), name) for name in group.pods[:5]],
             more_members=max(0, len(group.pods) - 5),
             command=f"kubesnap why pod {quote(group.pods[0])} -n {quote(group.namespace)}",
@@ -78,13 +78,26 @@ def pending_entries(groups: Sequence[PendingGroup], detailed: bool) -> list[Bloc
     return [Entries(entries), *rest]
 
 
-def miss_lines(miss: NearestMiss | None) -> list[str]:
+def miss_lines(miss: NearestMiss | None, pods: int) -> list[str]:
     if miss is None:
         return []
     return [
         f"Nearest miss: {miss.node} ({'; '.join(miss.obstacles)}).",
-        f"Smallest change: {'; and '.join(miss.changes)}.",
+        f"Smallest change: {_smallest_change(miss, pods)}.",
     ]
+
+
+def _smallest_change(miss: NearestMiss, pods: int) -> str:
+    text = "; and ".join(miss.changes)
+    if pods == 1:
+        return text
+    return f"{text} (helps {'up to ' if miss.helps > 1 else ''}{min(miss.helps, pods):,} of the {pods:,} pods)"
+
+
+def _preemption(preemption: Preemption) -> str:
+    if preemption.possible:
+        return f"could run on {preemption.node} by evicting {listing(preemption.victims, 10)}"
+    return "not possible"
 
 
 def _sentence(text: str) -> str:
@@ -112,8 +125,10 @@ def _waiting(group: Sequence[PodExplanation]) -> Iterator[Block]:
     if miss := pod.nearest_miss:
         facts += [
             Fact("Nearest miss", miss.node, "; ".join(miss.obstacles)),
-            Fact("Smallest change", "; and ".join(miss.changes)),
+            Fact("Smallest change", _smallest_change(miss, len(group))),
         ]
+    if pod.preemption:
+        facts.append(Fact("Preemption", _preemption(pod.preemption)))
     if pod.recorded:
         facts.append(Fact("Recorded", pod.recorded, "the same verdict" if pod.differs is False else ""))
     yield Facts(facts)

@@ -98,7 +98,7 @@ def _unplaced(pods: Sequence[UnplacedPod], most: int) -> Iterator[Block]:
             Entry(
                 badge=Badge(group[0].origin.value, Tone.ERROR),
                 subject=Link(f"{group[0].namespace}/{group[0].workload} ({counted(len(group), 'pod')})", ()),
-                lines=[group[0].message, *miss_lines(group[0].nearest_miss)],
+                lines=[group[0].message, *miss_lines(group[0].nearest_miss, len(group))],
                 members=[Link(pod.name, ()) for pod in group[:5]],
                 more_members=max(0, len(group) - 5),
             )

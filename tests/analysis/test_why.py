@@ -80,10 +80,29 @@ def test_what_the_snapshot_cannot_tell_is_not_guessed(spec, told):
 def test_a_verdict_stands_with_its_caveats():
     answer = why(node(), pod(cpu="4"), pod("waiting", None, spec={"priority": 9}), complete=())
     assert answer.schedulable is False
-    assert [words in caveat for words, caveat in zip(("not every pod", "preemption"), answer.caveats, strict=True)] == [
-        True,
-        True,
-    ]
+    assert "not every pod" in answer.caveats[0]
+
+
+def test_it_says_whom_a_pod_could_preempt():
+    items = [node(), pod("low", cpu="3"), pod("high", cpu="500m", spec={"priority": 9})]
+    urgent = pod("waiting", None, "2", spec={"priority": 9})
+    assert "could run on n1 by evicting shop/low" in kubesnap("why", "pod", "-f", dump(*items, urgent)).out
+    urgent["spec"]["preemptionPolicy"] = "Never"
+    assert why(*items, urgent).preemption.possible is False
+
+
+@pytest.mark.parametrize(
+    ("nodes", "helps"),
+    [
+        ([node(cpu="1500m"), node("n2", "1500m"), node("n3", "1")], 2),
+        ([node(cpu="4", spec=TAINTED), node("n2", "2", spec=TAINTED)], 3),
+        ([node(cpu="4", spec={"unschedulable": True}), node("n2", "4", spec={"unschedulable": True})], 2),
+        ([node(cpu="64", spec=TAINTED)], 5),
+    ],
+)
+def test_the_smallest_change_says_how_many_pods_it_helps(nodes, helps):
+    path = dump(*nodes, *replicas("web", [None] * 5, cpu="2"))
+    assert f"(helps up to {helps} of the 5 pods)" in kubesnap("why", "pod", "-f", path).out
 
 
 def test_a_pod_with_a_node_is_explained_by_its_containers_and_events():

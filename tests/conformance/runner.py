@@ -107,6 +107,30 @@ def scheduler(case: Case) -> Iterator[Outcome]:
         yield f"why pod {name} ({pod['about']})", compare(wanted, got)
 
 
+def preemption(case: Case) -> Iterator[Outcome]:
+    pods = by_name(case.ask("why", "pod", "-A", "-f", case.snapshot).get("pods", []))
+    for name, pod in by_name(case.spec["preemptions"]).items():
+        wanted = {"possible": pod["possible"], "node": pod["node"], "victims": sorted(pod["victims"])}
+        got = pods.get(name, {}).get("preemption")
+        got = got and {**got, "victims": sorted(got.get("victims") or [])}
+        yield f"preemption for {name} ({pod['about']})", compare(wanted, got)
+
+
+def admission(case: Case) -> Iterator[Outcome]:
+    """Each file meets the snapshot alone. Of a rollout, only the outcome and the requests are compared."""
+    for change in case.spec["applies"]:
+        scope = ["-n", change["namespace"]] if change.get("namespace") else []
+        answer = case.ask("whatif", case.snapshot, "--apply", case.folder / change["file"], *scope)
+        for workload in change["workloads"]:
+            kind, name = workload["kind"], f"{workload['namespace']}/{workload['name']}"
+            keys = ["rollout"] if "rollout" in workload else ["wanted", "admitted", "placed", "refusal"]
+            wanted = {key: workload[key] for key in (*keys, "requests")}
+            got = by_name([w for w in answer.get("workloads", []) if w.get("kind") == kind]).get(name)
+            if got and got.get("requests"):
+                got = {**got, "requests": {r: got["requests"].get(r, 0) for r in ("cpu", "memory")}}
+            yield f"{change['file']} {kind} {name} ({change['about']})", compare(wanted, got)
+
+
 def autoscaler(case: Case) -> Iterator[Outcome]:
     """The controller's own answer is taken out first. A second pass keeps nothing but the HPAs."""
     everything = yaml.load(case.snapshot.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))["items"]
@@ -146,7 +170,7 @@ def utilization(case: Case) -> Iterator[Outcome]:
 
 
 SUITES: dict[str, Callable[[Case], Iterator[Outcome]]] = {
-    "checks": text, "counts": counts, "totals": totals, "pods": scheduler, "hpas": autoscaler, "policies": utilization,
+    "checks": text, "counts": counts, "totals": totals, "pods": scheduler, "hpas": autoscaler, "applies": admission, "preemptions": preemption, "policies": utilization,
 }  # fmt: skip
 
 

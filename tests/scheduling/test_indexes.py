@@ -8,7 +8,7 @@ from analyzer.model.selector import Selector
 from analyzer.scheduling.cluster import Cluster
 from analyzer.scheduling.label_index import LabelIndex, SelectorIndex
 from analyzer.scheduling.verdict import judge
-from tests.support import ZONE, node, obj, pod, snapshot
+from tests.support import ZONE, container, node, obj, pod, snapshot
 
 HOST = "kubernetes.io/hostname"
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
@@ -27,6 +27,8 @@ def random_pod(rng, name):
             {"affinity": {"podAffinity": {REQUIRED: [term]}}},
             {"affinity": {"podAntiAffinity": {REQUIRED: [term]}}},
             spread,
+            {"containers": [container(cpu="1500m")]},
+            {"containers": [container(ports=[{"containerPort": 80, "hostPort": 80}])]},
             spread | {"nodeSelector": {ZONE: "a"}},
         ]
     )
@@ -34,13 +36,15 @@ def random_pod(rng, name):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_verdicts_follow_the_pods_that_are_added(seed):
+def test_verdicts_follow_the_pods_that_come_and_go(seed):
     rng = random.Random(seed)
     nodes = [node(f"n{n}", labels={ZONE: "ab"[n % 2]}) for n in range(5)]
     loaded = snapshot(*nodes, *(random_pod(rng, f"p{n}") for n in range(30)))
     growing = Cluster(loaded, loaded.nodes, {})
     for added in loaded.pods:
         growing.add(added, rng.choice(growing.nodes))
+        if rng.random() < 0.4:
+            growing.remove(rng.choice([each for info in growing.nodes for each in info.pods]))
         for asked in loaded.pods:
             fresh = Cluster(loaded, loaded.nodes, {info.node.name: info.pods for info in growing.nodes})
             assert judge(asked, growing).feasible == judge(asked, fresh).feasible

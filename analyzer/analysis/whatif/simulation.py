@@ -1,5 +1,6 @@
 """Apply a plan, place its pods, and compare before and after."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypedDict
 
@@ -149,11 +150,12 @@ class _Simulation:
 
     def _unplaced(self, placement: Placement) -> Iterator[results.UnplacedPod]:
         causes: dict[Hashable, tuple[str, NearestMiss | None]] = {}
+        replicas = Counter(map(shape, placement.unplaced))
         for pod in sorted(placement.unplaced, key=lambda pod: pod.path):
             key = shape(pod)
             if key not in causes:
                 verdict = judge(pod, placement.cluster)
-                causes[key] = verdict.message, nearest_miss(verdict, placement.cluster)
+                causes[key] = verdict.message, nearest_miss(pod, replicas[key], verdict, placement.cluster)
             message, miss = causes[key]
             yield results.UnplacedPod(
                 **self._named(pod), origin=self._origins[id(pod)], message=message, nearest_miss=miss

@@ -78,6 +78,7 @@ class PodSpec(ApiValue, frozen=True):
     readiness_gates: tuple[ReadinessGate, ...] = ()
     scheduler_name: str = ""
     priority: Int = 0
+    preemption_policy: str = ""
     host_network: bool = False
     host_users: bool = True
     scheduling_group: SchedulingGroup = SchedulingGroup()
@@ -117,6 +118,7 @@ class PodSpec(ApiValue, frozen=True):
             self.priority,
             self.scheduling_group.pod_group_name or self.workload_ref.name,
             self._features(),
+            self.preemption_policy != "Never",
         )
 
     def _features(self) -> tuple[str, ...]:

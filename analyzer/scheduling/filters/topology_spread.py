@@ -6,7 +6,7 @@ from analyzer.model.constraints import SpreadConstraint
 from analyzer.model.pod import Pod
 from analyzer.model.selector import Selector
 from analyzer.model.words import counted
-from analyzer.scheduling.cluster import Cluster, NodeInfo
+from analyzer.scheduling.cluster import BoundPod, Cluster, NodeInfo
 from analyzer.scheduling.filters.node_affinity import eligible
 from analyzer.scheduling.filters.taints import tainted
 from analyzer.scheduling.node_set import NodeSet, union
@@ -37,11 +37,9 @@ def _unlabelled(key: str, cluster: Cluster) -> Refusal:
 
 
 class _DomainCounts:
-    """The matching pods in each topology domain. `update` looks only at the pods added since its last call."""
+    """The matching pods in each topology domain."""
 
     def __init__(self, cluster: Cluster, namespace: str, selector: Selector, key: str, counting: NodeSet) -> None:
-        self._candidates = () if selector.empty else cluster.candidate_pods(namespace, selector)
-        self._seen = 0
         self._selector = selector
         self._key = key
         self._counting = counting
@@ -49,28 +47,27 @@ class _DomainCounts:
         self.pods = Counter[str]()
         self.nodes_by_count: dict[int, NodeSet] = {}
         """The nodes whose domain has that many pods. Empty domains are left out."""
+        if not selector.empty:
+            cluster.watch(namespace, selector, self._count)
 
-    def update(self) -> None:
-        for peer, info in self._candidates[self._seen :]:
-            if self._counting >> info.index & 1 and not peer.deleted and self._selector.matches(peer.labels):
-                self._increment(info.node.labels[self._key])
-        self._seen = len(self._candidates)
-
-    def _increment(self, domain: str) -> None:
-        nodes, count = self._domains[domain], self.pods[domain]
-        if others := self.nodes_by_count.pop(count, 0) & ~nodes:
-            self.nodes_by_count[count] = others
-        self.nodes_by_count[count + 1] = self.nodes_by_count.get(count + 1, 0) | nodes
-        self.pods[domain] = count + 1
+    def _count(self, peer: BoundPod, change: int) -> None:
+        pod, info = peer
+        if pod.deleted or not self._counting >> info.index & 1 or not self._selector.matches(pod.labels):
+            return
+        domain = info.node.labels[self._key]
+        nodes, before = self._domains[domain], self.pods.pop(domain, 0)
+        if others := self.nodes_by_count.pop(before, 0) & ~nodes:
+            self.nodes_by_count[before] = others
+        if after := before + change:
+            self.nodes_by_count[after] = self.nodes_by_count.get(after, 0) | nodes
+            self.pods[domain] = after
 
 
 def _domain_counts(cluster: Cluster, namespace: str, selector: Selector, key: str, counting: NodeSet) -> _DomainCounts:
-    counts = cluster.cached(
+    return cluster.cached(
         ("domain counts", namespace, selector.cache_key, key, counting),
         lambda: _DomainCounts(cluster, namespace, selector, key, counting),
     )
-    counts.update()
-    return counts
 
 
 def _skewed(pod: Pod, rule: SpreadConstraint, counting: NodeSet, cluster: Cluster) -> Refusal:
