@@ -8,7 +8,7 @@ from typing import NamedTuple
 from analyzer.analysis.health.events import events_of
 from analyzer.analysis.health.workloads import children
 from analyzer.analysis.masking import bounded, masked
-from analyzer.diagnosis.template_changes import Path, flat, is_restart, metadata_changes, spec_changes
+from analyzer.analysis.template_changes import Path, flat, is_restart, metadata_changes, spec_changes
 from analyzer.model.base import Ref
 from analyzer.model.fields import Fields
 from analyzer.model.incident import Evidence
