@@ -26,7 +26,7 @@ def test_every_way_to_name_a_snapshot():
 
 def test_one_run_writes_several_outputs():
     outcome = kubesnap("check", INCIDENT, "-o", "github", "--output-file", "junit=a.out", "--output-file", "json=b")
-    assert (outcome.code, outcome.out[:7], Path("a.out").read_text()[:5]) == (1, "::error", "<?xml")
+    assert (outcome.code, outcome.out[:7], Path("a.out").read_text()[:5]) == (1, "::notic", "<?xml")
     assert json.loads(Path("b").read_bytes())["failed"]
 
 

@@ -51,7 +51,7 @@ def check(
       kubesnap check dump.yaml --baseline accepted.json
       kubesnap check dump.yaml -o github --output-file junit=junit.xml --output-file sarif=results.sarif
     """
-    from analyzer.render import github, junit, sarif
+    from analyzer.render import check_gate
     from analyzer.reporting.check import check
     from analyzer.views.findings import check_view, gate_summary
 
@@ -69,9 +69,7 @@ def check(
     wrong_scope = _selects_nothing(snapshot, chosen, selector)
     if wrong_scope and not result.failed:  # no report may say that it passed
         raise wrong_scope
-    out.emit(
-        result, check_view, {"junit": junit.render_junit, "sarif": sarif.render_sarif, "github": github.render_github}
-    )
+    out.emit(result, check_view, {"junit": check_gate.junit, "sarif": check_gate.sarif, "github": check_gate.github})
     if not out.uses_stdout:
         console.say("", gate_summary(result))
     if wrong_scope:

@@ -1,0 +1,87 @@
+"""`check`'s findings for a CI system. The pods of one workload are one entry."""
+
+from collections import Counter, defaultdict
+
+from analyzer.checks.finding import CheckResult, Finding, RuleOutcome, by_workload, fails
+from analyzer.checks.registry import RULES
+from analyzer.model.errors import Severity
+from analyzer.model.words import counted, listing
+from analyzer.render import ci
+
+
+def junit(result: CheckResult) -> str:
+    """A failed test for each entry that fails the gate, and a skipped one for what is unknown."""
+    cases = defaultdict(list)
+    for group in by_workload(result.findings):
+        cases[group[0].rule].append(_finding_case(group, result))
+    return ci.junit([case for outcome in result.rules for case in cases[outcome.rule] or [_rule_case(outcome)]])
+
+
+def sarif(result: CheckResult) -> str:
+    """Without what is ignored: GitHub would show it, suppressed or not."""
+    rules = [
+        ci.AlertRule(id=rule.id, summary=rule.summary, details=rule.details, advice=rule.advice, severity=rule.severity)
+        for rule in RULES.values()
+    ]
+    by_fingerprint = defaultdict(list)
+    for finding in result.findings:
+        by_fingerprint[finding.fingerprint].append(finding)
+    alerts = [_alert(group, result.snapshot.inputs[0]) for group in by_fingerprint.values()]
+    return ci.sarif(rules, alerts, [(each.rule, f"not evaluated: {each.reason}") for each in result.not_evaluated])
+
+
+def github(result: CheckResult) -> str:
+    """The totals come first: GitHub shows only ten annotations of each severity."""
+    groups = by_workload(result.findings)
+    counts = Counter(group[0].severity for group in groups)
+    totals = f"{counted(counts[Severity.ERROR], 'error')}, {counted(counts[Severity.WARNING], 'warning')}, "
+    totals += f"{counts[Severity.INFO]:,} info. The gate {'fails' if result.failed else 'passes'}."
+    causes = [f"Cause: {each.cause.ref} {each.cause.message}" for each in result.incidents[:5]]
+    lines = [ci.annotation(Severity.INFO, {"title": "kubesnap"}, [totals, *causes])]
+    if result.not_evaluated:
+        rules = ", ".join(outcome.rule for outcome in result.not_evaluated)
+        lines.append(ci.annotation(Severity.INFO, {"title": "Rules not evaluated"}, [rules]))
+    for group in groups:
+        first = group[0]
+        known = " (in the baseline)" if first.in_baseline else ""
+        properties = {"file": first.file, "line": first.line, "title": f"{first.rule}: {first.owner}{known}"}
+        text = [first.message, *_pods(group), first.advice, first.command]
+        lines.append(ci.annotation(Severity.INFO if known else first.severity, properties, text))
+    return "".join(lines)
+
+
+def _pods(group: list[Finding]) -> list[str]:
+    return [f"Pods: {listing(each.name for each in group)}"] if group[0].workload else []
+
+
+def _rule_case(outcome: RuleOutcome) -> ci.TestCase:
+    if outcome.status == "passed":
+        return ci.TestCase(name=outcome.rule, group=outcome.rule, status="passed")
+    return ci.TestCase(name=outcome.rule, group=outcome.rule, status="skipped", message=outcome.reason or "")
+
+
+def _finding_case(group: list[Finding], result: CheckResult) -> ci.TestCase:
+    first = group[0]
+    return ci.TestCase(
+        name=f"{first.rule}: {first.owner}",
+        group=first.rule,
+        status="failed" if fails(first, result.fail_on) else "passed",
+        message=first.message,
+        type=first.severity.value,
+        lines=[f"{each.severity}: {each.ref}: {each.message}" for each in group] + [first.advice, first.command],
+    )
+
+
+def _alert(group: list[Finding], default_file: str) -> ci.Alert:
+    """Code scanning drops a result that has no file, so a finding on the whole cluster points to the input."""
+    first = group[0]
+    return ci.Alert(
+        rule=first.rule,
+        severity=first.severity,
+        subject=first.owner,
+        message=". ".join([f"{first.owner}: {first.message}", *_pods(group)]),
+        file=first.file or default_file,
+        line=first.line,
+        fingerprint=first.fingerprint,
+        is_known=all(each.in_baseline for each in group),
+    )
