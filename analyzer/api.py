@@ -7,10 +7,10 @@ from analyzer.analysis.timeline import Timeline, timeline
 from analyzer.analysis.utilization import Policy, Utilization, utilization
 from analyzer.analysis.validation import Validation, validate
 from analyzer.analysis.whatif.results import WhatIf
-from analyzer.analysis.whatif.simulation import whatif
 from analyzer.checks.finding import CheckResult, Finding
 from analyzer.config.policy import load_policy
 from analyzer.config.settings import load_baseline, load_config
+from analyzer.config.whatif import whatif
 from analyzer.kubectl.library import objects, read_log
 from analyzer.loading.loader import load
 from analyzer.model.errors import KubesnapError, NotFoundError, Problem, Severity

@@ -9,6 +9,7 @@ from analyzer.analysis.caveats import total_caveats
 from analyzer.analysis.group_keys import GroupKey, parse_key
 from analyzer.analysis.groups import Group, Grouper, cluster_resources
 from analyzer.analysis.ledger import charges_by_node
+from analyzer.analysis.quotas import QuotaUse, quota_uses
 from analyzer.analysis.result import Result, summarize
 from analyzer.analysis.serverless import serverless_caveats
 from analyzer.model.errors import KubesnapError
@@ -31,6 +32,8 @@ class Capacity(Result, frozen=True, kw_only=True):
     largest_pods: list[headroom.LargestPod]
     stranded: list[headroom.Stranded]
     init_driven: list[headroom.InitDriven]
+    quotas: list[QuotaUse] = []
+    """Where it groups by namespace."""
 
 
 def capacity(
@@ -76,6 +79,7 @@ def capacity(
         init_driven=headroom.init_driven(
             snapshot, grouper.chosen(grouper.charges_on(nodes if snapshot.nodes else None))
         ),
+        quotas=quota_uses(snapshot, scope.namespaces) if any(key.name == "namespace" for key in keys) else [],
     )
 
 

@@ -99,6 +99,11 @@ class Object(Value, frozen=True):
     def path(self) -> str:
         return f"{self.namespace}/{self.name}" if self.namespace else self.name
 
+    @property
+    def is_manifest(self) -> bool:
+        """It has nothing of what an API server adds."""
+        return not (self.uid or self.resource_version or self.created)
+
     def moved_to(self, namespace: str) -> Self:
         return structs.replace(self, namespace=namespace)
 

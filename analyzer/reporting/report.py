@@ -10,6 +10,7 @@ from analyzer.analysis.group_keys import parse_key
 from analyzer.analysis.groups import Group, Grouper, cluster_resources
 from analyzer.analysis.hpa.decision import HpaDecision, decisions
 from analyzer.analysis.pending import PendingGroup, pending_groups, waiting_pods
+from analyzer.analysis.quotas import QuotaUse, quota_uses
 from analyzer.checks.config import Config
 from analyzer.checks.finding import Findings
 from analyzer.model.scope import Scope, make_scope
@@ -37,6 +38,7 @@ class Report(Findings, frozen=True, kw_only=True):
     top_workloads: list[Group]
     pending: list[PendingGroup]
     hpas: list[HpaDecision]
+    quotas: list[QuotaUse] = []
 
 
 def report(
@@ -75,4 +77,5 @@ def report(
         top_workloads=groups(chosen, "workload"),
         pending=pending_groups(waiting),
         hpas=[decisions(snapshot)[hpa.path] for hpa in snapshot.hpas if scope.has(hpa)],
+        quotas=quota_uses(snapshot, scope.namespaces),
     )

@@ -26,7 +26,7 @@ def place(batches: Sequence[Sequence[Pod]], new_cluster: Callable[[], Cluster]) 
 
     An earlier batch gets the room before a later one.
     """
-    spread = _place(batches, new_cluster(), _Emptiest)
+    spread = _place(batches, new_cluster(), Emptiest)
     if not spread.unplaced:
         return spread
     untouched = new_cluster()
@@ -92,7 +92,9 @@ class _First:
         return info
 
 
-class _Emptiest:
+class Emptiest:
+    """Chooses the node that is least full, as the scheduler tends to."""
+
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
         self._ranks = [_rank(info) for info in cluster.nodes]
@@ -104,11 +106,22 @@ class _Emptiest:
         else:
             rank = next(rank for rank in self._order if feasible & rank.node)
         info = self._cluster.nodes[rank.position]
+        self.add(pod, info)
+        return info
+
+    def add(self, pod: Pod, info: NodeInfo) -> None:
         self._cluster.add(pod, info)
-        del self._order[bisect_left(self._order, rank)]
+        self._rank_again(info)
+
+    def remove(self, pod: Pod) -> NodeInfo:
+        info = self._cluster.remove(pod)
+        self._rank_again(info)
+        return info
+
+    def _rank_again(self, info: NodeInfo) -> None:
+        del self._order[bisect_left(self._order, self._ranks[info.index])]
         self._ranks[info.index] = _rank(info)
         insort(self._order, self._ranks[info.index])
-        return info
 
 
 class _Rank(NamedTuple):

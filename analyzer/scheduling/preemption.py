@@ -68,7 +68,7 @@ class Preemptor:
         for victim in eviction.victims:
             self._cluster.remove(victim)
         self._cluster.add(pod, eviction.info)
-        del self._lower[eviction.info]
+        self._lower.pop(eviction.info, None)
 
     def _evictions(self, pod: Pod) -> Iterator[Eviction]:
         cluster = self._cluster

@@ -23,6 +23,7 @@ from analyzer.model.resources import CPU, MEMORY, PODS
 from analyzer.model.words import amount, amount_of, counted, listing
 from analyzer.views import common
 from analyzer.views.common import NUMBER
+from analyzer.views.quotas import quota_section
 
 _MOST_DETAILED_ROWS, _MOST_INIT = 3000, 10
 
@@ -46,6 +47,7 @@ def capacity_view(result: Capacity, detailed: bool) -> Document:
         blocks.append(Note(f"--top left out {counted(omitted, 'group')}; the total counts them."))
     if any((each.limits_percent or 0) > 100 for _, group in flat for each in group.resources.values()):
         blocks.append(common.OVERCOMMIT)
+    blocks += quota_section(result.quotas, _MOST_DETAILED_ROWS)
     hidden = [
         *outside(result.unscheduled, result.on_missing_nodes),
         *headroom(result.largest_pods, result.stranded),

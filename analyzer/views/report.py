@@ -24,9 +24,10 @@ from analyzer.views.incidents import incidents_section
 from analyzer.views.inputs import input_sections
 from analyzer.views.nodes import nodes_section
 from analyzer.views.pending import pending_entries
+from analyzer.views.quotas import quota_section
 from analyzer.views.timeline import timeline_blocks
 
-_MOST_GROUPS, _MOST_OBJECTS, _MOST_ENTRIES = 20, 1500, 60
+_MOST_GROUPS, _MOST_OBJECTS, _MOST_ENTRIES, _MOST_QUOTAS = 20, 1500, 60, 8
 _RECENT = timedelta(hours=6)
 
 
@@ -37,6 +38,7 @@ def report_view(report: Report, snapshot: Snapshot, detailed: bool) -> Document:
     blocks += incidents_section(report.incidents, report.findings, report.snapshot.now, detailed)
     blocks += findings.findings_section(report, detailed)
     blocks += [_totals(report), nodes_section(snapshot, report.nodes, flagged, detailed), *_groups(report)]
+    blocks += quota_section(report.quotas, _MOST_OBJECTS if detailed else _MOST_QUOTAS)
     if report.pending:
         blocks.append(Section("pending", "Pods on no node", pending_entries(report.pending, detailed)))
     blocks.append(Section("autoscalers", "Autoscalers", _autoscalers(report, detailed)))

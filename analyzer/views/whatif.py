@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from analyzer.analysis.whatif.results import Load, NodeChange, PlacedPod, UnplacedPod, WhatIf
+from analyzer.analysis.whatif.summary import verdict_line
 from analyzer.document import (
     Badge,
     Block,
@@ -22,18 +23,24 @@ from analyzer.document import (
     Table,
     Tone,
 )
-from analyzer.model.resources import CPU, MEMORY
+from analyzer.model.resources import CPU, MEMORY, PODS
 from analyzer.model.words import counted, listing
 from analyzer.views import common
 from analyzer.views.common import NUMBER, TEXT
 from analyzer.views.pending import miss_lines
+from analyzer.views.workload_verdicts import cost_blocks, verdict_sections
 
 _MOST, _MOST_DETAILED = 40, 500
 
 
 def whatif_view(result: WhatIf, detailed: bool) -> Document:
     most, partial = _MOST_DETAILED if detailed else _MOST, result.snapshot.coverage["pods"] != "complete"
-    blocks: list[Block] = [_headline(result, partial), *common.warnings(result.problems, result.caveats)]
+    is_applied = any(workload.applied for workload in result.workloads)
+    blocks: list[Block] = [
+        _headline(result, partial),
+        *common.warnings(result.problems, () if is_applied else result.caveats),
+    ]
+    blocks += verdict_sections(result, most)
     if result.unplaced:
         blocks.append(Section("unplaced", "Pods that do not fit", list(_unplaced(result.unplaced, most))))
     if result.undecided:
@@ -42,22 +49,23 @@ def whatif_view(result: WhatIf, detailed: bool) -> Document:
         blocks.append(Section("undecided", "Pods that may be refused", [Bullets(lines), *rest]))
     if obstacles := list(_obstacles(result)):
         blocks.append(Section("drain", "In the way of the drain", [Bullets(obstacles)]))
-    if result.placed:
-        blocks.append(
-            Section(
-                "placed",
-                "Pods that pass the filters" if result.undecided else "Pods that fit",
-                list(_placed(result.placed, most)),
-            )
-        )
-    blocks.append(
-        Section("load", "Requests before and after", [_totals(result, partial), *_nodes(result.nodes, most, partial)])
-    )
+    # A pull request's comment needs the verdicts, and not the list of nodes.
+    with_nodes = detailed or not is_applied
+    if result.placed and with_nodes:
+        title = "Pods that pass the filters" if result.undecided else "Pods that fit"
+        blocks.append(Section("placed", title, list(_placed(result.placed, most))))
+    load = [
+        *cost_blocks(result, most),
+        _totals(result, partial),
+        *_nodes(result.nodes if with_nodes else [], most, partial),
+    ]
+    blocks.append(Section("load", "Before and after", load))
+    if is_applied and result.caveats:
+        blocks.append(Section("caveats", "Limits of this answer", [Bullets(result.caveats)]))
     return Document("What if", common.provenance(result.snapshot), blocks)
 
 
 def _headline(result: WhatIf, partial: bool) -> Headline:
-    count = len(result.placed) + len(result.unplaced)
     facts = [Fact("Changes", listing(result.changes, 6) or "none that alters anything")]
     for need in result.nodes_needed:
         text = (
@@ -71,21 +79,9 @@ def _headline(result: WhatIf, partial: bool) -> Headline:
             else "then all fit"
         )
         facts.append(Fact("Needed", text, rest))
-    if result.unplaced:
-        return Headline(
-            f"It does not fit: no node takes {len(result.unplaced):,} of {counted(count, 'pod')}.", Tone.ERROR, facts
-        )
-    blocking = sum(budget.blocks for budget in result.budgets)
-    drawbacks = []
-    if result.lost:
-        drawbacks.append(f"{counted(len(result.lost), 'pod')} would be lost")
-    if blocking:
-        drawbacks.append(f"{counted(blocking, 'disruption budget')} would block the drain")
-    if result.undecided:
-        drawbacks.insert(0, f"those of {counted(len(result.undecided), 'workload')} may be refused")
-    verdict = "Cannot tell" if result.undecided else "It fits"
-    text = f"{verdict}: {counted(count, 'pod')} placed" + (f", but {' and '.join(drawbacks)}." if drawbacks else ".")
-    return Headline(text, Tone.WARNING if drawbacks or partial else Tone.GOOD, facts)
+    has_drawbacks = result.undecided or result.lost or any(budget.blocks for budget in result.budgets)
+    tone = Tone.WARNING if has_drawbacks or partial else Tone.GOOD
+    return Headline(verdict_line(result), Tone.ERROR if result.fits is False else tone, facts)
 
 
 def _unplaced(pods: Sequence[UnplacedPod], most: int) -> Iterator[Block]:
@@ -98,7 +94,7 @@ def _unplaced(pods: Sequence[UnplacedPod], most: int) -> Iterator[Block]:
             Entry(
                 badge=Badge(group[0].origin.value, Tone.ERROR),
                 subject=Link(f"{group[0].namespace}/{group[0].workload} ({counted(len(group), 'pod')})", ()),
-                lines=[group[0].message, *miss_lines(group[0].nearest_miss, len(group))],
+                lines=[group[0].message, *miss_lines(group[0].nearest_miss, len(group)), *_evictions(group)],
                 members=[Link(pod.name, ()) for pod in group[:5]],
                 more_members=max(0, len(group) - 5),
             )
@@ -106,6 +102,12 @@ def _unplaced(pods: Sequence[UnplacedPod], most: int) -> Iterator[Block]:
         ]
     )
     yield from rest
+
+
+def _evictions(pods: Sequence[UnplacedPod]) -> Iterator[str]:
+    if evicting := [pod.preemption for pod in pods if pod.preemption and pod.preemption.possible]:
+        victims = listing(victim for each in evicting for victim in each.victims) or "the same pods"
+        yield f"{len(evicting):,} of them would fit only by evicting {victims}."
 
 
 def _obstacles(result: WhatIf) -> Iterator[str]:
@@ -134,20 +136,16 @@ def _placed(pods: Sequence[PlacedPod], most: int) -> Iterator[Block]:
 
 def _totals(result: WhatIf, partial: bool) -> Table:
     rows = [Row(["nodes", result.before.nodes, result.after.nodes])]
-    for name in result.before.resources:
-        if result.before.resources[name].requests or result.after.resources[name].requests:
+    for name, before in result.before.resources.items():
+        after = result.after.resources[name]
+        if before.requests or after.requests:
+            label = name if name == PODS else f"{name} requests"
+            rows.append(Row([label, common.requests(name, before, partial), common.requests(name, after, partial)]))
+        if name in (CPU, MEMORY):
             rows.append(
-                Row(
-                    [
-                        name,
-                        *(
-                            common.requests(name, side.resources[name], partial)
-                            for side in (result.before, result.after)
-                        ),
-                    ]
-                )
+                Row([f"{name} limits", common.limits(name, before, partial), common.limits(name, after, partial)])
             )
-    return Table([Column("Cluster"), Column("Before", NUMBER), Column("After", NUMBER)], rows)
+    return Table([Column("On the nodes"), Column("Before", NUMBER), Column("After", NUMBER)], rows)
 
 
 def _nodes(changes: Sequence[NodeChange], most: int, partial: bool) -> Iterator[Block]:

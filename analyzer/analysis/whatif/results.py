@@ -1,10 +1,14 @@
 """What `whatif` answers."""
 
+from enum import StrEnum
+from typing import Literal
+
 from analyzer.analysis.ledger import ResourceFigures
-from analyzer.analysis.obstacles import NearestMiss
+from analyzer.analysis.obstacles import NearestMiss, Preemption
 from analyzer.analysis.result import Result
+from analyzer.analysis.whatif.change import Action
 from analyzer.analysis.whatif.plan import Origin
-from analyzer.model.base import Value
+from analyzer.model.base import Ref, Value
 
 
 class MovedPod(Value, frozen=True, kw_only=True):
@@ -24,10 +28,12 @@ class UnplacedPod(MovedPod, frozen=True, kw_only=True):
     message: str
     """The scheduler's words, with every other pod in place."""
     nearest_miss: NearestMiss | None
+    preemption: Preemption | None = None
+    """Whom it could evict, once the pods before it have. None where that was not evaluated."""
 
 
 class Undecided(Value, frozen=True, kw_only=True):
-    """A workload whose pods pass the filters, and may be refused all the same."""
+    """A workload whose pods may be refused, for a reason that the snapshot does not let us evaluate."""
 
     namespace: str
     workload: str
@@ -68,10 +74,92 @@ class NodesNeeded(Value, frozen=True, kw_only=True):
     """Pods that no number of such nodes would hold."""
 
 
+class Check(StrEnum):
+    ADMISSION = "admission"
+    REFERENCES = "references"
+    STEADY_STATE = "steady-state"
+    ROLLOUT = "rollout"
+    HPA_MAX = "hpa-max"
+
+
+class Verdict(Value, frozen=True, kw_only=True):
+    check: Check
+    passed: bool | None
+    """None where the snapshot cannot tell."""
+    message: str
+
+
+class Cost(Value, frozen=True, kw_only=True):
+    """Of all of a workload's pods, whether or not they find a place."""
+
+    pods: int
+    requests: dict[str, int]
+    limits: dict[str, int]
+
+
+class WorkloadOutcome(Value, frozen=True, kw_only=True):
+    """The counts are for when all has settled. If its rollout stalls, they are of its new pods at that point."""
+
+    kind: str
+    namespace: str
+    name: str
+    file: str | None
+    line: int | None
+    """Of its manifest; without one, of the live object."""
+    applied: bool
+    change: Action
+    differences: list[str]
+    """Between its pod template and the live one."""
+    wanted: int
+    admitted: int
+    placed: int
+    requests: dict[str, int] | None
+    """Of one pod. None if none is admitted."""
+    refusal: str | None
+    """The API server's answer to the first pod too many."""
+    rollout: Literal["completes", "stalls"] | None
+    missing: list[str]
+    verdicts: list[Verdict]
+    notes: list[str]
+    before: Cost
+    after: Cost
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.kind, self.namespace, self.name)
+
+    @property
+    def fails(self) -> bool:
+        return any(verdict.passed is False for verdict in self.verdicts)
+
+
+class RefusedObject(Value, frozen=True, kw_only=True):
+    """A manifest, other than a workload's, that the API server would not take."""
+
+    kind: str
+    namespace: str | None
+    name: str
+    file: str
+    line: int
+    message: str
+
+
+class QuotaChange(Value, frozen=True, kw_only=True):
+    namespace: str
+    name: str
+    resource: str
+    hard: int | None
+    hard_before: int | None
+    """None for a new quota."""
+    before: int | None
+    after: int | None
+    """With all the pods that are wanted, so it can be above `hard`."""
+
+
 class WhatIf(Result, frozen=True, kw_only=True):
     changes: list[str]
     fits: bool | None
-    """None where every pod was placed, but some workload is `undecided`."""
+    """False if any verdict is no. None where none is, but some workload is `undecided`."""
     placed: list[PlacedPod]
     """In the order of placing."""
     unplaced: list[UnplacedPod]
@@ -86,3 +174,8 @@ class WhatIf(Result, frozen=True, kw_only=True):
     undecided: list[Undecided] = []
     lower_bound: bool = False
     """Not every pod was collected, so the nodes may be fuller."""
+    workloads: list[WorkloadOutcome] = []
+    """Those that are applied or scaled."""
+    refused: list[RefusedObject] = []
+    quotas: list[QuotaChange] = []
+    """The lines that change."""

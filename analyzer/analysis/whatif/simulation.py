@@ -2,99 +2,94 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
 from typing import TypedDict
 
+from analyzer.admission.objects import object_refusal
+from analyzer.admission.policies import Policies
+from analyzer.admission.quota import Quotas
 from analyzer.analysis.budgets import guards
 from analyzer.analysis.caveats import total_caveats
 from analyzer.analysis.groups import cluster_resources
 from analyzer.analysis.ledger import Tally, charges_of
-from analyzer.analysis.obstacles import NearestMiss, nearest_miss
+from analyzer.analysis.obstacles import NearestMiss, Preemption, nearest_miss
 from analyzer.analysis.result import summarize
-from analyzer.analysis.serverless import gets_own_node, serverless_caveats
+from analyzer.analysis.serverless import gets_own_node
 from analyzer.analysis.whatif import results
-from analyzer.analysis.whatif.doubts import undecided
-from analyzer.analysis.whatif.plan import MOST_NEW_NODES, Origin, Plan, replacement
-from analyzer.model.errors import KubesnapError
-from analyzer.model.kinds import KINDS
+from analyzer.analysis.whatif.blueprint import replacement
+from analyzer.analysis.whatif.caveats import manifest_caveats, placement_caveats, unapplied_caveats
+from analyzer.analysis.whatif.costs import quota_changes
+from analyzer.analysis.whatif.doubts import placement_doubts, unknown_workloads
+from analyzer.analysis.whatif.plan import MOST_NEW_NODES, Origin, Plan
+from analyzer.analysis.whatif.rollout import ROLLING_KINDS, Rollout, roll_out
+from analyzer.analysis.whatif.verdicts import Judge
+from analyzer.model.base import Ref
+from analyzer.model.manifest import Manifest
 from analyzer.model.node import Node
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
-from analyzer.model.words import counted
 from analyzer.model.workload import DisruptionBudget
 from analyzer.scheduling.cluster import Cluster
 from analyzer.scheduling.placement import Placement, pack, place
-from analyzer.scheduling.verdict import judge, shape
+from analyzer.scheduling.preemption import Eviction, Preemptor, could_preempt
+from analyzer.scheduling.verdict import feasible_nodes, judge, shape
 
 Additions = Mapping[str, int]
 _MOST_TRIES = 8
+_MOST_PREEMPTING = 500
+_NO_PODS = "the snapshot has no pods, so the nodes are taken to be empty"
 _SMALL_ENOUGH_TO_REFINE = 2_000
 
 
-def whatif(
-    snapshot: Snapshot,
-    *,
-    drain: Sequence[str] = (),
-    scale: Mapping[str, int] | None = None,
-    hpa_max: bool = False,
-    add_nodes: Mapping[str, int] | None = None,
-    namespaces: Sequence[str] = (),
-) -> results.WhatIf:
-    """Place the pods that the changes displace or add.
-
-    `drain` takes node names and label selectors, `scale` maps `KIND/NAME` to replicas, and `add_nodes` maps
-    a node to its number of copies. Pods that are pending already are placed too when nodes are added.
-    """
-    if not (drain or scale or hpa_max or add_nodes):
-        raise KubesnapError("nothing to change: give --drain, --scale, --hpa-max or --add-node")
-    for kind in (kind for kind in ("Node", "Pod") if snapshot.coverage[kind].absent):
-        about = KINDS[kind]
-        raise KubesnapError(f"the snapshot has no {about.key}, so what fits is unknown. Add: {about.collect_command}")
-    plan = Plan(snapshot)
-    for written in [drain] if isinstance(drain, str) else drain:
-        plan.drain(written)
-    sizes = plan.hpa_maxima(namespaces) if hpa_max else {}
-    sizes |= {plan.find_workload(written, namespaces): replicas for written, replicas in (scale or {}).items()}
-    for ref, replicas in sizes.items():
-        plan.scale(ref, replicas)
-    additions = {plan.find_nodes(written)[0].name: number for written, number in (add_nodes or {}).items()}
-    if additions:
-        plan.changes += [f"add {counted(number, 'node')} like {like}" for like, number in additions.items()]
-        plan.include_pending()
-    return _Simulation(snapshot, plan).result(additions)
-
-
-class _Simulation:
-    def __init__(self, snapshot: Snapshot, plan: Plan) -> None:
-        self._snapshot = snapshot
+class Simulation:
+    def __init__(self, policies: Policies, plan: Plan, manifests: Sequence[Manifest]) -> None:
+        self._policies, self._snapshot = policies, policies.snapshot
         self._plan = plan
+        self._manifests = manifests
         self._staying = plan.staying()
         self._evicted = list(plan.evicted())
         self._homes = {pod.path: pod.node_name for pod in self._evicted}
-        displaced = [replacement(pod) for pod in self._evicted if pod.owner and not gets_own_node(snapshot, pod)]
-        self._batches = (displaced, list(plan.pending.values()), plan.new_pods)
-        origins = zip((Origin.DISPLACED, Origin.PENDING, Origin.NEW), self._batches, strict=True)
+        self._displaced = [
+            replacement(pod) for pod in self._evicted if pod.owner and not gets_own_node(self._snapshot, pod)
+        ]
+        self._batches = (self._displaced, list(plan.pending.values()), *plan.new_pods())
+        origins = zip((Origin.DISPLACED, Origin.PENDING, Origin.NEW, Origin.NEW), self._batches, strict=True)
         self._origins = {id(pod): origin for origin, batch in origins for pod in batch}
 
-    def result(self, additions: Additions) -> results.WhatIf:
-        snapshot, placement = self._snapshot, self._place(additions)
+    def result(self, additions: Additions, refused: list[results.RefusedObject]) -> results.WhatIf:
+        snapshot, plan, placement = self._snapshot, self._plan, self._place(additions)
         before = {node.name: self._tally(node, snapshot.pods_by_node.get(node.name, ())) for node in snapshot.nodes}
         after = {info.node.name: self._tally(info.node, info.pods) for info in placement.cluster.nodes}
         names = cluster_resources(snapshot)
         changed = [name for name in sorted(before.keys() | after.keys()) if _differ(before.get(name), after.get(name))]
-        doubted = undecided(snapshot, placement)
+        doubts = placement_doubts(snapshot, placement) | unknown_workloads(self._manifests)
+        if snapshot.coverage["Pod"].absent:
+            doubts |= {change.ref: _NO_PODS for change in plan.workloads if change.base.admitted}
+        unplaced = list(self._unplaced(placement, additions))
+        judge_ = Judge(self._policies, unplaced, doubts, self._rollouts(additions))
+        workloads = [judge_.outcome(change) for change in plan.workloads]
+        undecided = _undecided(doubts, workloads)
+        caveats = [
+            *unapplied_caveats(snapshot),
+            *total_caveats(snapshot),
+            *placement_caveats(snapshot, plan, list(chain(*self._batches)), placement.cluster),
+            *manifest_caveats(snapshot, self._manifests, plan),
+        ]
+        fails = bool(unplaced or refused) or any(workload.fails for workload in workloads)
         return results.WhatIf(
             snapshot=summarize(snapshot),
             problems=list(snapshot.problems),
-            caveats=total_caveats(snapshot) + list(dict.fromkeys(self._caveats(placement))),
-            changes=self._plan.changes,
-            fits=None if doubted and not placement.unplaced else not placement.unplaced,
-            undecided=doubted,
+            caveats=list(dict.fromkeys(caveats)),
+            changes=plan.changes,
+            fits=None if undecided and not fails else not fails,
+            undecided=undecided,
             lower_bound=snapshot.coverage["Pod"].partial,
             placed=[
                 results.PlacedPod(**self._named(pod), origin=self._origins[id(pod)], node=info.node.name)
                 for pod, info in placement.placed
             ],
-            unplaced=list(self._unplaced(placement)),
+            unplaced=unplaced,
             lost=[results.MovedPod(**self._named(pod)) for pod in self._evicted if not pod.owner],
             budgets=list(self._budgets({pod.path for pod in placement.unplaced})),
             nodes_needed=[self._nodes_needed(additions, like, placement) for like in additions if placement.unplaced],
@@ -108,7 +103,28 @@ class _Simulation:
                 )
                 for name in changed
             ],
+            workloads=workloads,
+            refused=refused,
+            quotas=list(quota_changes(self._policies, self._manifests, plan.workloads)),
         )
+
+    def _rollouts(self, additions: Additions) -> dict[Ref, Rollout]:
+        """They start with their old pods in place, and with the new pods of every other workload."""
+        changes = self._plan.workloads
+        rolling = [c for c in changes if c.replaces_pods and c.ref.kind in ROLLING_KINDS and not c.unseen]
+        if not rolling:
+            return {}
+        rolling_refs = {change.ref for change in rolling}
+        others = [change for change in changes if change.ref not in rolling_refs]
+        quotas = Quotas(self._policies)
+        for manifest in self._manifests:
+            object_refusal(manifest, self._policies, quotas)
+        for change in others:
+            change.release(quotas)
+        new = [n.pod for c in others for n in c.base.planned if not c.admit_pod(n, quotas) and not c.gets_own_nodes]
+        old = [(pod, pod.node_name) for change in rolling for pod in change.removed if pod.node_name in self._staying]
+        start = place([self._displaced, new], lambda: self._cluster(additions, old))
+        return roll_out(rolling, start.cluster, quotas)
 
     def _cluster(self, additions: Additions, extra: Iterable[tuple[Pod, str]] = ()) -> Cluster:
         index = self._snapshot.index(Node)
@@ -148,9 +164,9 @@ class _Simulation:
         home = self._homes.get(pod.path) if self._origins.get(id(pod)) is not Origin.NEW else None
         return _Names(namespace=pod.namespace, name=pod.name, workload=owner.argument, from_node=home)
 
-    def _unplaced(self, placement: Placement) -> Iterator[results.UnplacedPod]:
+    def _unplaced(self, placement: Placement, additions: Additions) -> Iterator[results.UnplacedPod]:
         causes: dict[Hashable, tuple[str, NearestMiss | None]] = {}
-        replicas = Counter(map(shape, placement.unplaced))
+        replicas, preemptions = Counter(map(shape, placement.unplaced)), self._preemptions(placement, additions)
         for pod in sorted(placement.unplaced, key=lambda pod: pod.path):
             key = shape(pod)
             if key not in causes:
@@ -158,11 +174,38 @@ class _Simulation:
                 causes[key] = verdict.message, nearest_miss(pod, replicas[key], verdict, placement.cluster)
             message, miss = causes[key]
             yield results.UnplacedPod(
-                **self._named(pod), origin=self._origins[id(pod)], message=message, nearest_miss=miss
+                **self._named(pod),
+                origin=self._origins[id(pod)],
+                message=message,
+                nearest_miss=miss,
+                preemption=preemptions.get(id(pod)),
             )
 
+    def _preemptions(self, placement: Placement, additions: Additions) -> dict[int, Preemption]:
+        """One pod after another, so that no victim makes room twice."""
+        found = {id(pod): Preemption(possible=False) for pod in placement.unplaced}
+        hopeful = [pod for pod in placement.unplaced if could_preempt(pod, placement.cluster)]
+        if not hopeful:
+            return found
+        cluster = self._cluster(additions, [(pod, info.node.name) for pod, info in placement.placed])
+        preemptor, hopeless = Preemptor(cluster), set()
+        hopeful.sort(key=lambda pod: -pod.constraints.priority)
+        for pod in hopeful[:_MOST_PREEMPTING]:
+            if feasible := feasible_nodes(pod, cluster):  # the victims of another have left room for it too
+                eviction: Eviction | None = Eviction(next(cluster.members(feasible)), [], 0)
+            else:
+                eviction = None if shape(pod) in hopeless else preemptor.choose(pod)
+            found[id(pod)] = Preemption.of(eviction)
+            if eviction:
+                preemptor.carry_out(pod, eviction)
+            else:
+                hopeless.add(shape(pod))
+        for pod in hopeful[_MOST_PREEMPTING:]:
+            del found[id(pod)]
+        return found
+
     def _budgets(self, unplaced: set[str]) -> Iterator[results.BudgetConflict]:
-        for guard in guards(self._snapshot) if self._homes else ():
+        for guard in guards(_with_budgets(self._snapshot, self._manifests)) if self._homes else ():
             leaving = [pod for path, pod in guard.counted.items() if path in self._homes]
             overlaps = any(path in self._homes for path in guard.shared)
             if overlaps or (guard.allowed is not None and len(leaving) > max(0, guard.allowed)):
@@ -176,33 +219,6 @@ class _Simulation:
                     overlaps=overlaps,
                     blocks=overlaps or guard.exhausted or gone > allowed,
                 )
-
-    def _caveats(self, placement: Placement) -> Iterator[str]:
-        yield from self._plan.caveats
-        yield from serverless_caveats(self._snapshot)
-        if own := sum(bool(pod.owner) and gets_own_node(self._snapshot, pod) for pod in self._evicted):
-            yield f"Not placed, since Fargate starts a node for each: {counted(own, 'evicted pod')}."
-        pods = {id(pod.constraints): pod for batch in self._batches for pod in batch}.values()
-        doubted = (
-            pod for pod in pods if pod.constraints.claims or pod.constraints.device_claims or not pod.demand.plain
-        )
-        doubts = {text: pod for pod in doubted for text in judge(pod, placement.cluster).doubts}
-        for text, pod in list(doubts.items())[:5]:
-            yield f"For {pod.ref}, {text}."
-        if len(doubts) > 5:
-            yield f"The same goes for {counted(len(doubts) - 5, 'more claim')}."
-        if others := sorted({pod.constraints.scheduler for pod in pods} - {"default-scheduler"}):
-            yield f"Pods of another scheduler ({', '.join(others)}) are placed with the default one's filters."
-        if self._plan.drained and any(pod.constraints.spread for pod in pods):
-            yield "Drained nodes are taken out. One that stays, cordoned, still counts for topology spread."
-        if self._plan.drained and self._snapshot.coverage[DisruptionBudget.KIND].absent:
-            yield "No PodDisruptionBudgets are in the snapshot, so whether one blocks the drain is unknown."
-        if left := len(self._snapshot.pods_by_node.get("", ())) - len(self._plan.pending):
-            yield f"Left out: {counted(left, 'pod')} already waiting for a node."
-        if placement.unplaced and any(
-            p.constraints.priority > placement.cluster.lowest_priority for p in placement.unplaced
-        ):
-            yield "Some pods that do not fit could preempt others, which is not evaluated."
 
     def _tally(self, node: Node, pods: Iterable[Pod]) -> Tally:
         return Tally(self._snapshot, charges_of(pods, {})).on(node)
@@ -222,3 +238,20 @@ class _Names(TypedDict):
 
 def _differ(before: Tally | None, after: Tally | None) -> bool:
     return before is None or after is None or before.requests != after.requests
+
+
+def _undecided(doubts: Mapping[Ref, str], workloads: Sequence[results.WorkloadOutcome]) -> list[results.Undecided]:
+    reasons = dict(doubts)
+    for workload in workloads:
+        for verdict in (verdict for verdict in workload.verdicts if verdict.passed is None):
+            reasons.setdefault(workload.ref, verdict.message.removesuffix("."))
+    return [results.Undecided(namespace=r.namespace, workload=r.argument, reason=why) for r, why in reasons.items()]
+
+
+def _with_budgets(snapshot: Snapshot, manifests: Sequence[Manifest]) -> Snapshot:
+    applied = {each.object.path: each.object for each in manifests if isinstance(each.object, DisruptionBudget)}
+    if not applied:
+        return snapshot
+    return replace(
+        snapshot, objects={**snapshot.objects, DisruptionBudget.KIND: {**snapshot.index(DisruptionBudget), **applied}}
+    )

@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import product
 
+from analyzer.admission.policies import Policies
+from analyzer.admission.quota import Quotas
 from analyzer.analysis.autoscalers import is_division_by_zero, recorded_words, target_type
 from analyzer.analysis.hpa.decision import decisions, targets
 from analyzer.analysis.hpa.limits import TOO_MANY
-from analyzer.analysis.hpa.target import newest, other_pods, request_of
+from analyzer.analysis.hpa.target import Target, newest, other_pods, request_of
 from analyzer.analysis.pending import cluster_of
 from analyzer.analysis.serverless import gets_own_node
+from analyzer.analysis.whatif.blueprint import live_blueprint
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import Hit, Hits, Unknown, rule
 from analyzer.checks.rules.autoscaler_advice import manager, setting
@@ -293,11 +296,14 @@ def _at_max_advice(snapshot: Snapshot, hpa: Hpa) -> str:
     command="kubesnap whatif --hpa-max -n {namespace}",
 )
 def hpa_max_does_not_fit(snapshot: Snapshot, _: Thresholds) -> Hits:
-    """The nodes have no room for an autoscaler at its maximum.
+    """The nodes or the namespace's quota have no room for an autoscaler at its maximum.
 
-    This counts the replicas that fit into the free room of the nodes that their selectors and tolerations allow,
-    for each autoscaler alone. `whatif --hpa-max` places them all together, with every filter.
+    This counts the replicas that admission lets in, and those that fit into the free room of the nodes that their
+    selectors and tolerations allow, for each autoscaler alone. `whatif --hpa-max` places them all together, with
+    every filter.
     """
+    policies = Policies(snapshot)
+    quotas = Quotas(policies)
     for hpa in snapshot.hpas:
         target = targets(snapshot)[hpa.path]
         pod = newest(target.live_pods) or target.template
@@ -308,11 +314,33 @@ def hpa_max_does_not_fit(snapshot: Snapshot, _: Thresholds) -> Hits:
             continue
         placed = sum(bool(each.node_name) for each in target.live_pods) if target.pods else target.replicas or 0
         needed = hpa.max_replicas - placed
-        if needed > 0 and (room := _room_for(pod, needed, cluster_of(snapshot))) < needed:
+        room = _room_for(pod, needed, cluster_of(snapshot)) if needed > 0 else needed
+        existing = len(target.live_pods) if target.pods else placed
+        admitted, refusal = _admissible(hpa, target, hpa.max_replicas - existing, policies, quotas)
+        if refusal and existing + admitted <= placed + room:
+            message = f"admission lets it have {existing + admitted} of its {hpa.max_replicas} replicas: {refusal}"
+            evidence = {"max_replicas": hpa.max_replicas, "needed": needed, "room": existing - placed + admitted}
+            yield Hit(
+                hpa, message, evidence, advice=f"Lift what refuses its pods, or lower {setting(hpa, 'maxReplicas')}."
+            )
+        elif room < needed:
             fitting = f"at most {room}" if room and snapshot.coverage["Pod"].partial else room
             message = f"its maximum of {hpa.max_replicas} is {counted(needed, 'more pod')}; there is room for {fitting}"
             evidence = {"max_replicas": hpa.max_replicas, "needed": needed, "room": room}
             yield Hit(hpa, message, evidence, advice=_room_advice(hpa))
+
+
+def _admissible(hpa: Hpa, target: Target, more: int, policies: Policies, quotas: Quotas) -> tuple[int, str | None]:
+    """How many more pods the namespace's quotas and LimitRanges admit, and why not all."""
+    is_governed = quotas.of(hpa.namespace) or policies.every("LimitRange", hpa.namespace)
+    if more <= 0 or not is_governed or not (target.workload or target.live_pods):
+        return more, None
+    blueprint = live_blueprint(policies, hpa.target, target.live_pods)
+    if blueprint.refusal:
+        return 0, blueprint.refusal
+    admitted, refusal = quotas.take(blueprint.charge, more)
+    quotas.add(blueprint.charge, -admitted)
+    return admitted, refusal
 
 
 def _room_advice(hpa: Hpa) -> str:

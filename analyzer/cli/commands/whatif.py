@@ -4,14 +4,23 @@ from typing import Annotated
 
 import typer
 
+from analyzer.cli import console
 from analyzer.cli.options import AllNamespaces, OutputFiles, Paths, format_option, parse_counts
 from analyzer.cli.output import REPORT_FORMATS, Output
 from analyzer.cli.snapshot_options import SnapshotOptions
+from analyzer.loading.inputs import STDIN, Input
+from analyzer.model.errors import KubesnapError
+
+_FORMATS = (*REPORT_FORMATS, "junit", "sarif", "github")
 
 
 def whatif(
     source: SnapshotOptions,
     paths: Paths = None,
+    apply: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE|FOLDER|-", help="Apply manifests, as Helm or kustomize prints them. Repeatable."),
+    ] = None,
     drain: Annotated[
         list[str] | None,
         typer.Option(metavar="NODE|LABELS", help="Take out a node, or all with these labels. Repeatable."),
@@ -25,32 +34,57 @@ def whatif(
         typer.Option(metavar="LIKE=N", help="Add N copies of a node; with 0, ask how many. Repeatable."),
     ] = None,
     namespaces: Annotated[
-        list[str] | None, typer.Option("--namespace", "-n", metavar="NAME", help="Where --scale and --hpa-max look.")
+        list[str] | None,
+        typer.Option(
+            "--namespace",
+            "-n",
+            metavar="NAME",
+            help="Where --scale and --hpa-max look, and where --apply puts manifests that name none.",
+        ),
     ] = None,
     all_namespaces: AllNamespaces = False,
-    output: Annotated[str | None, format_option(*REPORT_FORMATS)] = None,
+    output: Annotated[str | None, format_option(*_FORMATS)] = None,
     output_files: OutputFiles = None,
 ) -> None:
-    """Whether the pods would still fit after a change.
+    """Whether a change would run: new manifests, more replicas, fewer nodes.
 
-    The changes combine. Exits 1 if some pod does not fit.
+    The changes combine. Exits 1 if a pod is refused or finds no node, if a rollout stalls, or if something that a
+    workload needs is missing.
 
     \b
     Examples:
+      helm template . | kubesnap whatif dump.yaml --apply - -n shop --hpa-max -o markdown
       kubesnap whatif dump.yaml --drain topology.kubernetes.io/zone=eu-west-1a
       kubesnap whatif dump.yaml --scale deployment/checkout=20 -n shop
       kubesnap whatif dump.yaml --hpa-max --add-node worker-1=2
     """
-    from analyzer.analysis.whatif.simulation import whatif
+    from analyzer.analysis.whatif.summary import verdict_line
+    from analyzer.config.whatif import whatif
+    from analyzer.render import whatif_gate
     from analyzer.views.whatif import whatif_view
 
     inputs = source.inputs(paths)
-    out = Output(output, output_files, inputs)
+    manifests = [Input.named(path) for path in apply or ()]
+    if any(each.path == STDIN and each in inputs for each in manifests):
+        raise KubesnapError("standard input cannot hold both the snapshot and the manifests")
+    out = Output(output, output_files, [*inputs, *manifests], _FORMATS)
     sizes, additions = (
         parse_counts(scale, "--scale", "deployment/web=5"),
         parse_counts(add_node, "--add-node", "worker-1=2"),
     )
     snapshot, chosen = source.load(inputs), () if all_namespaces else namespaces or ()
-    result = whatif(snapshot, drain=drain or (), scale=sizes, hpa_max=hpa_max, add_nodes=additions, namespaces=chosen)
-    out.emit(result, whatif_view)
+    result = whatif(
+        snapshot,
+        drain=drain or (),
+        scale=sizes,
+        hpa_max=hpa_max,
+        add_nodes=additions,
+        namespaces=chosen,
+        apply=apply or (),
+    )
+    out.emit(
+        result, whatif_view, {"junit": whatif_gate.junit, "sarif": whatif_gate.sarif, "github": whatif_gate.github}
+    )
+    if not out.uses_stdout:
+        console.say("", verdict_line(result))
     source.finish(snapshot, failed=result.fits is False)

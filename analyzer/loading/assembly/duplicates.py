@@ -31,7 +31,7 @@ def newest_of_each(
         if known is not obj:
             older, newer = (known, obj) if _is_newer(obj, known) else (obj, known)
             index[obj.path] = newer
-            if _is_manifest(older) and not _is_manifest(newer) and older.kind not in _KINDS_WITHOUT_MANIFESTS:
+            if older.is_manifest and not newer.is_manifest and older.kind not in _KINDS_WITHOUT_MANIFESTS:
                 problems.append(_not_applied(older, newer))
             elif _is_conflict(older, newer):
                 problems.append(_replaced(older, newer))
@@ -66,18 +66,14 @@ def _is_ready(obj: Object) -> bool:
     return isinstance(obj, Pod | Node) and bool(obj.ready)
 
 
-def _is_manifest(obj: Object) -> bool:
-    """It has nothing of what an API server adds."""
-    return not (obj.uid or obj.resource_version or obj.created)
-
-
 def _not_applied(manifest: Object, live: Object) -> Problem:
     return Problem(
         severity=Severity.WARNING,
         file=manifest.file,
         line=manifest.line,
         object=str(manifest.ref),
-        message=f"this manifest was not applied: the live object at {live.file}:{live.line} is counted in its place",
+        message=f"this manifest was not applied: the live object at {live.file}:{live.line} is counted in its place. "
+        "`whatif --apply` applies manifests",
         code=ProblemCode.MANIFEST_NOT_APPLIED,
     )
 
@@ -111,8 +107,8 @@ def _is_newer(obj: Object, other: Object) -> bool:
     version, other_version = _version(obj.resource_version), _version(other.resource_version)
     if version >= 0 or other_version >= 0:
         return version > other_version
-    if _is_manifest(obj) != _is_manifest(other):
-        return _is_manifest(other)
+    if obj.is_manifest != other.is_manifest:
+        return other.is_manifest
     time, other_time = newest_time([obj]), newest_time([other])
     return time is not None and (other_time is None or time > other_time)
 

@@ -3,7 +3,7 @@
 from analyzer.loading.kinds.common import AnyMetadata, ApiObject, Context
 from analyzer.loading.kinds.pod_spec import PodSpec
 from analyzer.model import workload as model
-from analyzer.model.base import NOT_STORED, ApiValue, Condition, Int, Owner
+from analyzer.model.base import NOT_STORED, ApiValue, Condition, Int, Owner, Ref
 from analyzer.model.demand import Demand, PodResources, pod_demand
 from analyzer.model.pod import Pod
 from analyzer.model.selector import Selector
@@ -13,14 +13,14 @@ class PodTemplate(ApiValue, frozen=True):
     metadata: AnyMetadata = AnyMetadata()
     spec: PodSpec | None = None
 
-    def to_model(self, owner: ApiObject, context: Context) -> Pod | None:
+    def to_model(self, owner: Ref, context: Context) -> Pod | None:
         if self.spec is None:
             return None
         spec = self.spec
-        controller = Owner(type(owner).__name__, owner.metadata.name, controller=True)
+        controller = Owner(owner.kind, owner.name, controller=True)
         metadata = AnyMetadata(
-            name=owner.metadata.name,
-            namespace=owner.metadata.namespace,
+            name=owner.name,
+            namespace=owner.namespace,
             labels=self.metadata.labels,
             owner_references=(controller,),
         )
@@ -115,15 +115,16 @@ class ReplicationController(ApiObject, frozen=True, kw_only=True):
 
 
 def _workload(source: ApiObject, spec: WorkloadSpec, status: WorkloadStatus, context: Context) -> model.Workload:
+    ref = Ref(type(source).__name__, source.metadata.namespace, source.metadata.name)
     return model.Workload(
         **context.object_fields(source.metadata),
-        workload_kind=type(source).__name__,
+        workload_kind=ref.kind,
         replicas=spec.replicas,
         status_replicas=status.current_number_scheduled if status.replicas is None else status.replicas,
         unavailable_replicas=status.unavailable_replicas,
         failure=next((c.message or c.reason for c in status.conditions if c.type == "ReplicaFailure" and c.holds), ""),
         selector=spec.selector,
-        template=spec.template.to_model(source, context),
+        template=spec.template.to_model(ref, context),
         claim_templates=tuple(template.metadata.name for template in spec.volume_claim_templates),
         wanted=spec.replicas or status.desired_number_scheduled,
         ready_replicas=status.ready,

@@ -1,0 +1,83 @@
+"""What a pod or another object counts for in a ResourceQuota."""
+
+from analyzer.model.base import Value
+from analyzer.model.fields import Fields
+from analyzer.model.kinds import Kind
+from analyzer.model.pod import Pod
+from analyzer.model.quantity import NANO, Quantity
+from analyzer.model.resources import CPU, MEMORY, STORAGE, ResourceList, is_hugepages
+
+_ONE = Quantity(NANO)
+_COUNTED_BY_PLAIN_NAME = (
+    "configmaps",
+    "persistentvolumeclaims",
+    "replicationcontrollers",
+    "resourcequotas",
+    "secrets",
+    "services",
+)
+
+
+class Charge(Value, frozen=True):
+    namespace: str
+    usage: ResourceList
+    scopes: frozenset[str] = frozenset()
+    """Those that hold for it. Only a pod has any."""
+    priority_class: str = ""
+    unspecified: dict[str, list[str]] = {}
+    """By a quota's name for cpu or memory, the containers that do not give it."""
+
+
+def pod_charge(pod: Pod, spec: Fields, priority_class: str) -> Charge:
+    if pod.finished:
+        usage = {"count/pods": _ONE}
+    else:
+        usage = {"count/pods": _ONE, "pods": _ONE}
+        for name, quantity in pod.demand.requests.items():
+            usage[f"requests.{name}"] = quantity
+            if name in (CPU, MEMORY, STORAGE) or is_hugepages(name):
+                usage[name] = quantity
+        limits = pod.demand.limits
+        usage |= {f"limits.{name}": limits[name] for name in (CPU, MEMORY, STORAGE) if name in limits}
+    scopes = {
+        "BestEffort" if pod.qos == "BestEffort" else "NotBestEffort",
+        "Terminating" if spec["activeDeadlineSeconds"] else "NotTerminating",
+    }
+    terms = pod.constraints.pod_affinity + pod.constraints.pod_anti_affinity
+    if any(term.namespaces or term.namespace_selector is not None for term in terms):
+        scopes.add("CrossNamespacePodAffinity")
+    return Charge(pod.namespace, usage, frozenset(scopes), priority_class, _unspecified(pod))
+
+
+def object_charge(kind: Kind, namespace: str, fields: Fields) -> Charge:
+    usage = {f"count/{kind.resource}": _ONE}
+    if kind.plural in _COUNTED_BY_PLAIN_NAME:
+        usage[kind.plural] = _ONE
+    spec = fields["spec"]
+    if kind.kind == "Service" and str(spec["type"]) == "LoadBalancer":
+        usage["services.loadbalancers"] = _ONE
+    if kind.kind == "PersistentVolumeClaim":
+        usage["requests.storage"] = spec["resources"]["requests"]["storage"].quantity
+        if class_ := str(spec["storageClassName"]):
+            prefix = f"{class_}.storageclass.storage.k8s.io"
+            usage |= {f"{prefix}/{name}": usage[name] for name in ("persistentvolumeclaims", "requests.storage")}
+    return Charge(namespace, usage)
+
+
+def is_of_pods(resource: str) -> bool:
+    """Whether a quota's resource is one that pods use."""
+    if resource.startswith(("requests.", "limits.")):
+        return resource != "requests.storage"
+    return resource in ("pods", "count/pods", CPU, MEMORY, STORAGE) or is_hugepages(resource)
+
+
+def _unspecified(pod: Pod) -> dict[str, list[str]]:
+    resources = pod.resources
+    if resources.pod_requests or resources.pod_limits:
+        return {}
+    containers = sorted(resources.containers + resources.init_containers, key=lambda each: each.name)
+    found = {}
+    for name in (CPU, MEMORY):
+        found[name] = found[f"requests.{name}"] = [each.name for each in containers if name not in each.requests]
+        found[f"limits.{name}"] = [each.name for each in containers if name not in each.limits]
+    return {name: names for name, names in found.items() if names}

@@ -1,0 +1,173 @@
+"""Which pods each kind of controller keeps, removes and creates."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+
+from msgspec import structs
+
+from analyzer.admission.charges import object_charge
+from analyzer.admission.policies import Policies
+from analyzer.analysis.whatif.blueprint import NEW_VOLUMES, Blueprint
+from analyzer.analysis.whatif.change import Change, NewPod
+from analyzer.model.base import Ref
+from analyzer.model.constraints import ClaimUse, NodeSelector, NodeSelectorTerm, Toleration
+from analyzer.model.fields import Fields
+from analyzer.model.kinds import KINDS
+from analyzer.model.manifest import pod_template
+from analyzer.model.pod import Pod
+from analyzer.model.selector import Requirement
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.storage import Claim, StorageClass
+from analyzer.scheduling.cluster import Cluster
+from analyzer.scheduling.filters.node_affinity import node_affinity
+from analyzer.scheduling.filters.taints import CONDITION_PREFIX, taints
+from analyzer.scheduling.filters.volume_limits import driver_of_class
+from analyzer.scheduling.verdict import feasible_nodes
+
+_DAEMONS_TOLERATE = {
+    "not-ready": "NoExecute",
+    "unreachable": "NoExecute",
+    "disk-pressure": "NoSchedule",
+    "memory-pressure": "NoSchedule",
+    "pid-pressure": "NoSchedule",
+    "unschedulable": "NoSchedule",
+}
+
+
+def job_size(kind: str, spec: Fields) -> int:
+    """The pods that run at once; of a CronJob, in one run."""
+    job = spec["jobTemplate"]["spec"] if kind == "CronJob" else spec
+    if True in (spec["suspend"].value, job["suspend"].value):
+        return 0
+    parallelism = job["parallelism"].integer if job["parallelism"] else 1
+    return max(0, min(parallelism, job["completions"].integer) if job["completions"] else parallelism)
+
+
+def plan_replicas(change: Change, policies: Policies) -> None:
+    """For every kind but a DaemonSet."""
+    is_stateful = change.ref.kind == "StatefulSet"
+    in_order = sorted(change.live_pods, key=ordinal if is_stateful else worth_keeping)
+    partition = change.spec["updateStrategy"]["rollingUpdate"]["partition"].integer
+    most = change.maximum or change.wanted
+    if is_stateful:
+        first = change.spec["ordinals"]["start"].integer
+        names = (f"{change.ref.name}-{number}" for number in count(first))
+        change.kept = [pod for pod in in_order if first <= ordinal(pod) < first + most]
+        if change.replaces_pods:
+            change.kept = [pod for pod in change.kept if ordinal(pod) < first + partition]
+    else:
+        names = (f"{change.ref.name}-new-{number}" for number in count(1))
+        change.kept = [] if change.replaces_pods else in_order[:most]
+    kept = {pod.name for pod in change.kept}
+    change.removed = [pod for pod in in_order if pod.name not in kept]
+    if change.blueprint is None:
+        return
+    taken = kept if is_stateful else {pod.name for pod in in_order}
+    free_names = [change.ref.name] if change.ref.kind == Pod.KIND else (name for name in names if name not in taken)
+    planned = list(_new_pods(change, change.blueprint, policies, list(islice(free_names, most - len(kept)))))
+    boundary = max(0, change.wanted - len(kept))
+    change.base.planned, change.extra.planned = planned[:boundary], planned[boundary:]
+
+
+def plan_daemons(change: Change, policies: Policies, nodes: Cluster) -> None:
+    """The controller goes by its template's selectors and tolerations, and not by room."""
+    assert change.blueprint and change.manifest
+    conditions = dict(_DAEMONS_TOLERATE)
+    if pod_template(change.manifest.fields)["spec"]["hostNetwork"].value is True:
+        conditions["network-unavailable"] = "NoSchedule"
+    more = [Toleration(CONDITION_PREFIX + key, "Exists", "", effect) for key, effect in conditions.items()]
+    template = _tolerating(change.blueprint.template, more)
+    wanted = [info.node.name for info in nodes.members(feasible_nodes(template, nodes, (taints, node_affinity)))]
+    if change.replaces_pods:
+        change.removed = change.live_pods
+    else:
+        change.kept = [pod for pod in change.live_pods if home_of(pod) in nodes.by_name]
+    served = {home_of(pod) for pod in change.kept}
+    pod = _tolerating(_with_claims_to_come(change, change.blueprint.pod, policies), more)
+    change.base.planned = [
+        NewPod(_pinned(structs.replace(pod, name=f"{change.ref.name}-on-{name}"), name))
+        for name in wanted
+        if name not in served
+    ]
+    change.wanted = len(change.kept) + len(change.base.planned)
+
+
+def home_of(pod: Pod) -> str:
+    """The node of a DaemonSet's pod. One that still waits names it in its affinity."""
+    terms = pod.constraints.node_affinity.node_selector_terms if pod.constraints.node_affinity else ()
+    return pod.node_name or next((name for term in terms for each in term.match_fields for name in each.values), "")
+
+
+def ordinal(pod: Pod) -> int:
+    suffix = pod.name.rpartition("-")[2]
+    return int(suffix) if suffix.isascii() and suffix.isdigit() else 0
+
+
+def worth_keeping(pod: Pod) -> tuple[bool, bool, float]:
+    return not pod.node_name, not pod.ready, pod.created.timestamp() if pod.created else 0
+
+
+def _new_pods(change: Change, blueprint: Blueprint, policies: Policies, names: Sequence[str]) -> Iterator[NewPod]:
+    if not names:
+        return
+    pod = _with_claims_to_come(change, blueprint.pod, policies)
+    if change.manifest and (node_name := str(pod_template(change.manifest.fields)["spec"]["nodeName"])):
+        # It passes the scheduler by, and only the kubelet can refuse it.
+        pod = _pinned(_tolerating(pod, [Toleration("", "Exists", "", "NoSchedule")]), node_name)
+    templates = change.spec["volumeClaimTemplates"].items
+    if not templates:
+        yield from (NewPod(structs.replace(pod, name=name)) for name in names)
+        return
+    snapshot, live = policies.snapshot, {each.name: each for each in change.live_pods}
+    charges = [object_charge(KINDS[Claim.KIND], pod.namespace, each) for each in templates]
+    drivers = [_driver(snapshot, each) for each in templates]
+    without_claims = structs.replace(pod.constraints, new_volumes=(*pod.constraints.new_volumes, *drivers))
+    for name in names:
+        claims = [f"{each['metadata']['name']}-{name}" for each in templates]
+        if name in live or all(f"{pod.namespace}/{claim}" in snapshot.index(Claim) for claim in claims):
+            own = structs.replace(pod.constraints, claims=(*pod.constraints.claims, *map(ClaimUse, claims)))
+            yield NewPod(structs.replace(pod, name=name, constraints=own))
+        else:
+            _note_new_volumes(change)
+            yield NewPod(structs.replace(pod, name=name, constraints=without_claims), charges)
+
+
+def _with_claims_to_come(change: Change, pod: Pod, policies: Policies) -> Pod:
+    """A claim that comes with the manifests has no volume yet that could tie the pod to a node."""
+    refs = {use: Ref(Claim.KIND, pod.namespace, use.name) for use in pod.constraints.claims}
+    new = {
+        use: fields for use, ref in refs.items() if not policies.snapshot.find(ref) and (fields := policies.get(ref))
+    }
+    if not new:
+        return pod
+    _note_new_volumes(change)
+    constraints = structs.replace(
+        pod.constraints,
+        claims=tuple(use for use in refs if use not in new),
+        new_volumes=tuple(_driver(policies.snapshot, fields) for fields in new.values()),
+    )
+    return structs.replace(pod, constraints=constraints)
+
+
+def _note_new_volumes(change: Change) -> None:
+    if NEW_VOLUMES not in change.notes:
+        change.notes.append(NEW_VOLUMES)
+
+
+def _driver(snapshot: Snapshot, claim: Fields) -> str:
+    name = str(claim["spec"]["storageClassName"])
+    for class_ in snapshot.index(StorageClass).values() if not name else ():
+        marks = Fields.of(snapshot, class_)["metadata"]["annotations"]
+        if str(marks["storageclass.kubernetes.io/is-default-class"]) == "true":
+            name = class_.name
+    return driver_of_class(snapshot, name)
+
+
+def _tolerating(pod: Pod, more: Sequence[Toleration]) -> Pod:
+    constraints = structs.replace(pod.constraints, tolerations=(*pod.constraints.tolerations, *more))
+    return structs.replace(pod, constraints=constraints)
+
+
+def _pinned(pod: Pod, node_name: str) -> Pod:
+    term = NodeSelectorTerm(match_fields=(Requirement("metadata.name", "In", (node_name,)),))
+    return structs.replace(pod, constraints=structs.replace(pod.constraints, node_affinity=NodeSelector((term,))))

@@ -1,0 +1,108 @@
+"""From what a user asks to the simulation's answer."""
+
+from collections.abc import Mapping, Sequence
+
+from analyzer.admission.objects import object_refusal
+from analyzer.admission.policies import Policies
+from analyzer.admission.quota import Quotas
+from analyzer.analysis.whatif import sizes
+from analyzer.analysis.whatif.change import Change
+from analyzer.analysis.whatif.plan import Plan
+from analyzer.analysis.whatif.results import RefusedObject, WhatIf
+from analyzer.analysis.whatif.simulation import Simulation
+from analyzer.analysis.whatif.workloads import Planner
+from analyzer.model.base import Object
+from analyzer.model.errors import KubesnapError
+from analyzer.model.kinds import KINDS
+from analyzer.model.manifest import Manifest
+from analyzer.model.pod import Pod
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import counted, listing
+from analyzer.model.workload import Workload
+from analyzer.scheduling.cluster import Cluster
+
+
+def simulate(
+    snapshot: Snapshot,
+    *,
+    drain: Sequence[str] = (),
+    scale: Mapping[str, int] | None = None,
+    hpa_max: bool = False,
+    add_nodes: Mapping[str, int] | None = None,
+    namespaces: Sequence[str] = (),
+    manifests: Sequence[Manifest] = (),
+) -> WhatIf:
+    if not (drain or scale or hpa_max or add_nodes or manifests):
+        raise KubesnapError("nothing to change: give --apply, --drain, --scale, --hpa-max or --add-node")
+    _require(snapshot, "Node")
+    if not manifests:  # their admission can be told without pods
+        _require(snapshot, "Pod")
+    plan = Plan(snapshot)
+    if manifests:
+        files = dict.fromkeys(each.object.file for each in manifests)
+        plan.changes.append(f"apply {counted(len(manifests), 'object')} from {listing(files, 2)}")
+    if tests := [str(each.object.ref) for each in manifests if _is_helm_test(each)]:
+        plan.caveats.append(f"Left out, since Helm does not install them: {listing(tests)}.")
+        manifests = [each for each in manifests if not _is_helm_test(each)]
+    for written in [drain] if isinstance(drain, str) else drain:
+        plan.drain(written)
+
+    policies = Policies(snapshot, manifests)
+    quotas = Quotas(policies)
+    refusals = {each.object.ref: text for each in manifests if (text := object_refusal(each, policies, quotas))}
+    applied = {each.object.ref: each for each in manifests if isinstance(each.object, Workload | Pod)}
+    hpas = sizes.hpas_after(snapshot, manifests)
+    maxima = {}
+    if hpa_max:
+        if not manifests:
+            sizes.require_hpas(snapshot, namespaces)
+        chosen = [hpa for hpa in hpas if not namespaces or hpa.namespace in namespaces or hpa.target in applied]
+        maxima = sizes.hpa_maxima(snapshot, applied, chosen, plan.caveats)
+        if not chosen:
+            plan.caveats.append("--hpa-max finds no HPA, in the snapshot or in the manifests.")
+    replicas = {sizes.find_workload(snapshot, applied, name, namespaces): size for name, size in (scale or {}).items()}
+    maxima = {ref: maximum for ref, maximum in maxima.items() if ref not in replicas}
+
+    nodes = Cluster(snapshot, [node for node in snapshot.nodes if node.name not in plan.drained], {})
+    planner = Planner(policies, manifests, {hpa.target: hpa for hpa in hpas if not hpa.custom_group}, nodes)
+    for ref, manifest in applied.items():
+        plan.include(planner.applied(manifest, replicas.get(ref), maxima.get(ref), refusals.get(ref)))
+    for ref in (ref for ref in maxima | replicas if ref not in applied):
+        plan.include(planner.scaled(ref, replicas.get(ref), maxima.get(ref)))
+    _admit(plan.workloads, quotas)
+
+    additions = {plan.find_nodes(written)[0].name: number for written, number in (add_nodes or {}).items()}
+    if additions:
+        plan.changes += [f"add {counted(number, 'node')} like {like}" for like, number in additions.items()]
+        plan.include_pending()
+    others = (each.object for each in manifests if each.object.ref not in applied)
+    refused = [_refused(obj, refusals[obj.ref]) for obj in others if obj.ref in refusals]
+    return Simulation(policies, plan, manifests).result(additions, refused)
+
+
+def _require(snapshot: Snapshot, name: str) -> None:
+    if snapshot.coverage[name].absent:
+        kind = KINDS[name]
+        raise KubesnapError(f"the snapshot has no {kind.key}, so what fits is unknown. Add: {kind.collect_command}")
+
+
+def _admit(changes: Sequence[Change], quotas: Quotas) -> None:
+    """In the steady state all old pods are gone. Wanted replicas come before those that an HPA may add."""
+    for change in changes:
+        change.release(quotas)
+    for change in changes:
+        change.admit(change.base, quotas)
+    for change in changes:
+        if not change.base.refusal:
+            change.admit(change.extra, quotas)
+
+
+def _is_helm_test(manifest: Manifest) -> bool:
+    hooks = str(manifest.fields["metadata"]["annotations"]["helm.sh/hook"]).split(",")
+    return all(hook.strip().startswith("test") for hook in hooks)
+
+
+def _refused(obj: Object, message: str) -> RefusedObject:
+    return RefusedObject(
+        kind=obj.kind, namespace=obj.namespace or None, name=obj.name, file=obj.file, line=obj.line, message=message
+    )

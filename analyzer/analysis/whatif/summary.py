@@ -1,0 +1,56 @@
+"""The answer in one sentence."""
+
+from analyzer.analysis.whatif.results import Check, WhatIf, WorkloadOutcome
+from analyzer.model.words import counted
+
+CHECK_TITLES = {
+    Check.ADMISSION: "Admission",
+    Check.REFERENCES: "References",
+    Check.STEADY_STATE: "Steady state",
+    Check.ROLLOUT: "Rollout",
+    Check.HPA_MAX: "HPA at its maximum",
+}
+
+
+def verdict_line(result: WhatIf) -> str:
+    count = len(result.placed) + len(result.unplaced)
+    if result.fits is False:
+        return f"It does not fit: {'; '.join(_failures(result, count))}."
+    drawbacks = []
+    if result.undecided:
+        drawbacks.append(f"those of {counted(len(result.undecided), 'workload')} may be refused")
+    if result.lost:
+        drawbacks.append(f"{counted(len(result.lost), 'pod')} would be lost")
+    if blocking := sum(budget.blocks for budget in result.budgets):
+        drawbacks.append(f"{counted(blocking, 'disruption budget')} would block the drain")
+    verdict = "Cannot tell" if result.undecided else "It fits"
+    return f"{verdict}: {counted(count, 'pod')} placed" + (f", but {' and '.join(drawbacks)}." if drawbacks else ".")
+
+
+def _failures(result: WhatIf, count: int) -> list[str]:
+    def failing(check: Check) -> list[WorkloadOutcome]:
+        return [w for w in result.workloads if any(v.check is check and v.passed is False for v in w.verdicts)]
+
+    def which(workloads: list[WorkloadOutcome]) -> str:
+        return str(workloads[0].ref) if len(workloads) == 1 else counted(len(workloads), "workload")
+
+    failures = []
+    refused = failing(Check.ADMISSION) + [w for w in failing(Check.HPA_MAX) if w.refusal and w.rollout != "stalls"]
+    refused = list({workload.ref: workload for workload in refused}.values())
+    if len(refused) == 1 and refused[0].admitted < refused[0].wanted and refused[0].rollout != "stalls":
+        failures.append(
+            f"{refused[0].admitted:,} of {counted(refused[0].wanted, 'pod')} of {which(refused)} are admitted"
+        )
+    elif refused:
+        failures.append(f"admission refuses {which(refused)}")
+    if result.refused:
+        failures.append(f"the API server refuses {counted(len(result.refused), 'manifest')}")
+    if lacking := failing(Check.REFERENCES):
+        failures.append(f"something is missing for {which(lacking)}")
+    if result.unplaced:
+        evicting = sum(bool(pod.preemption and pod.preemption.possible) for pod in result.unplaced)
+        unless = f", though {evicting:,} could evict others" if evicting else ""
+        failures.append(f"no node takes {len(result.unplaced):,} of {counted(count, 'pod')}{unless}")
+    if stalled := failing(Check.ROLLOUT):
+        failures.append(f"the rollout of {which(stalled)} stalls")
+    return failures or [f"{which([w for w in result.workloads if w.fails])} cannot reach the HPA's maximum"]

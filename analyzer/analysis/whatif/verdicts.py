@@ -1,0 +1,192 @@
+"""Judge each workload: admission, what it refers to, its steady state, its rollout and its HPA's maximum."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from analyzer.admission.policies import Policies
+from analyzer.analysis.health.workloads import refusal_of
+from analyzer.analysis.masking import quoted
+from analyzer.analysis.whatif.change import Batch, Change
+from analyzer.analysis.whatif.costs import cost_of
+from analyzer.analysis.whatif.results import Check, UnplacedPod, Verdict, WorkloadOutcome
+from analyzer.analysis.whatif.rollout import ROLLING_KINDS, Rollout
+from analyzer.model.base import Ref
+from analyzer.model.pod import Pod
+from analyzer.model.resources import CPU, MEMORY
+from analyzer.model.words import counted, listing
+
+_UNSEEN_PODS = "its pods were not collected, so the room that they hold during a rollout is unknown"
+# Words of a recorded refusal, and the kind without which we cannot tell whether it still holds.
+_EVALUATED_WITH = {
+    "quota": "ResourceQuota",
+    " per Container": "LimitRange",
+    " per Pod": "LimitRange",
+    "serviceaccount": "ServiceAccount",
+    "PriorityClass": "PriorityClass",
+    "RuntimeClass": "RuntimeClass",
+}
+
+
+class _Counts(NamedTuple):
+    wanted: int
+    admitted: int
+    placed: int
+    refusal: str | None
+    waiting: Sequence[UnplacedPod] = ()
+
+
+class Judge:
+    def __init__(
+        self,
+        policies: Policies,
+        unplaced: Sequence[UnplacedPod],
+        doubts: Mapping[Ref, str],
+        rollouts: Mapping[Ref, Rollout],
+    ) -> None:
+        """`doubts` say why a workload's placed pods may not run."""
+        self._policies, self._snapshot = policies, policies.snapshot
+        self._unplaced = {(pod.namespace, pod.workload, pod.name): pod for pod in unplaced}
+        self._doubts = doubts
+        self._rollouts = rollouts
+
+    def outcome(self, change: Change) -> WorkloadOutcome:
+        base = self._counts(change, change.wanted, [change.base])
+        final = self._counts(change, change.maximum, [change.base, change.extra]) if change.maximum else base
+        verdicts = list(self._verdicts(change, base, final))
+        rollout, new_pods = self._rollouts.get(change.ref), change.base.admitted + change.extra.admitted
+        sample = next(iter(new_pods or change.kept), None) if final.admitted else None
+        if rollout and not rollout.completes:
+            final = _Counts(change.wanted, rollout.admitted, rollout.placed, rollout.refusal)
+            sample = change.base.planned[0].pod if rollout.admitted else None
+        source = change.manifest.object if change.manifest else self._snapshot.find(change.ref)
+        planned = [new.pod for new in change.base.planned + change.extra.planned]
+        return WorkloadOutcome(
+            kind=change.ref.kind,
+            namespace=change.ref.namespace,
+            name=change.ref.name,
+            file=source.file if source else None,
+            line=source.line if source else None,
+            applied=change.manifest is not None,
+            change=change.action,
+            differences=change.differences,
+            wanted=final.wanted,
+            admitted=final.admitted,
+            placed=final.placed,
+            requests={CPU: 0, MEMORY: 0, **sample.demand.requested} if sample else None,
+            refusal=change.refusal or final.refusal,
+            rollout=None if rollout is None else "completes" if rollout.completes else "stalls",
+            missing=change.missing,
+            verdicts=verdicts,
+            notes=[*change.notes, *_remarks(change, base)],
+            before=cost_of(change.live_pods),
+            after=cost_of(change.kept + planned),
+        )
+
+    def _counts(self, change: Change, wanted: int, batches: Sequence[Batch]) -> _Counts:
+        kept, new = change.kept[:wanted], [pod for batch in batches for pod in batch.admitted]
+        refusal = next((batch.refusal for batch in batches if batch.refusal), None)
+        if change.is_left_alone:
+            running = sum(bool(pod.node_name) and not self._waits(pod) for pod in change.kept)
+            return _Counts(wanted, len(change.kept) + change.unseen, running + change.unseen, None)
+        if change.ref.kind == "StatefulSet" and str(change.spec["podManagementPolicy"]) != "Parallel":
+            # It creates no pod while the one before waits.
+            existing = {pod.name for pod in change.live_pods}
+            pods = [*kept, *new]
+            first_waiting = next((index for index, pod in enumerate(pods) if self._waits(pod)), None)
+            if first_waiting is not None:
+                made = pods[: first_waiting + 1] + [pod for pod in pods[first_waiting + 1 :] if pod.name in existing]
+                kept, new, refusal = made, [], None
+        waiting = [found for pod in kept + new if (found := self._waits(pod))]
+        return _Counts(wanted, len(kept + new), len(kept + new) - len(waiting), refusal, waiting)
+
+    def _waits(self, pod: Pod) -> UnplacedPod | None:
+        return self._unplaced.get((pod.namespace, self._snapshot.workload_of(pod).argument, pod.name))
+
+    def _verdicts(self, change: Change, base: _Counts, final: _Counts) -> Iterator[Verdict]:
+        if change.refusal:
+            yield Verdict(check=Check.ADMISSION, passed=False, message=f"The manifest is refused: {change.refusal}")
+        if change.missing and not change.was_missing_before:
+            message = f"It needs {listing(change.missing, 10)}, which neither the cluster nor the manifests have."
+            yield Verdict(check=Check.REFERENCES, passed=False, message=message)
+        if change.is_left_alone:
+            return
+        if change.manifest or not change.maximum:
+            yield self._admission(change, base, Check.ADMISSION)
+            if base.admitted or not base.wanted:
+                yield self._placement(change, base, Check.STEADY_STATE)
+        if change.replaces_pods and change.ref.kind in ROLLING_KINDS:
+            yield self._rollout(change)
+        if change.maximum:
+            yield self._at_maximum(change, final)
+
+    def _admission(self, change: Change, counts: _Counts, check: Check) -> Verdict:
+        if counts.refusal:
+            who = "The quota" if "quota: " in counts.refusal else "The API server"
+            message = f"{who} admits {counts.admitted:,} of {counted(counts.wanted, 'pod')}: {counts.refusal}"
+            return Verdict(check=check, passed=False, message=message)
+        if doubt := self._admission_doubt(change):
+            return Verdict(check=check, passed=None, message=f"{doubt}.")
+        return Verdict(check=check, passed=True, message="No pod is refused.")
+
+    def _admission_doubt(self, change: Change) -> str | None:
+        if change.blueprint is None or not (change.base.admitted or change.extra.admitted):
+            return None
+        live = self._snapshot.workload(change.ref)
+        recorded = refusal_of(self._snapshot, live) if live else None
+        if recorded is None or change.blueprint.doubt:
+            return change.blueprint.doubt
+        kinds = [kind for words, kind in _EVALUATED_WITH.items() if words in recorded.text]
+        if any(self._policies.every(kind, place) for kind in kinds for place in ("", change.ref.namespace)):
+            return None
+        return f"the cluster recorded a refusal that is not evaluated: {quoted(self._snapshot, live, recorded.text)}"
+
+    def _placement(self, change: Change, counts: _Counts, check: Check) -> Verdict:
+        if counts.waiting:
+            message = f"{counts.placed:,} of {counted(counts.wanted, 'pod')} get a node: {counts.waiting[0].message}"
+            return Verdict(check=check, passed=False, message=message + _by_eviction(counts.waiting))
+        if doubt := self._doubts.get(change.ref):
+            return Verdict(check=check, passed=None, message=f"{doubt}.")
+        admitted = " that is admitted" if counts.refusal else ""
+        return Verdict(check=check, passed=True, message=f"Every pod{admitted} gets a node.")
+
+    def _at_maximum(self, change: Change, counts: _Counts) -> Verdict:
+        parts = [self._admission(change, counts, Check.HPA_MAX), self._placement(change, counts, Check.HPA_MAX)]
+        failed = [each for each in parts if each.passed is False] or [each for each in parts if each.passed is None]
+        if not failed:
+            return Verdict(check=Check.HPA_MAX, passed=True, message=f"All {counts.wanted:,} replicas would run.")
+        return Verdict(
+            check=Check.HPA_MAX,
+            passed=failed[0].passed,
+            message=". ".join(v.message.removesuffix(".") for v in failed) + ".",
+        )
+
+    def _rollout(self, change: Change) -> Verdict:
+        rollout = self._rollouts.get(change.ref)
+        if rollout is None:
+            return Verdict(check=Check.ROLLOUT, passed=None, message=f"{_UNSEEN_PODS}.")
+        pace = f"up to {counted(rollout.pace.surge, 'extra pod')} and {rollout.pace.unavailable:,} unavailable"
+        if rollout.completes:
+            return Verdict(check=Check.ROLLOUT, passed=True, message=f"It completes, with {pace}.")
+        reason = (rollout.refusal or rollout.unschedulable or "").removesuffix(".")
+        remedy = f"It would complete with {rollout.remedy}." if rollout.remedy else "No rollout setting would help."
+        state = f"{counted(rollout.placed, 'new pod')} running and {rollout.old_left:,} old left"
+        return Verdict(
+            check=Check.ROLLOUT, passed=False, message=f"With {pace}, it stalls at {state}: {reason}. {remedy}"
+        )
+
+
+def _by_eviction(waiting: Sequence[UnplacedPod]) -> str:
+    evicting = [pod.preemption for pod in waiting if pod.preemption and pod.preemption.possible]
+    if not evicting:
+        return ""
+    victims = listing(victim for each in evicting for victim in each.victims)
+    return f" {len(evicting):,} more would fit only by evicting {victims}."
+
+
+def _remarks(change: Change, counts: _Counts) -> Iterator[str]:
+    if change.was_missing_before:
+        yield f"It already lacks {listing(change.missing, 10)}."
+    if change.is_left_alone and not change.refusal and counts.placed < counts.wanted:
+        yield f"Only {counts.placed:,} of its {counted(counts.wanted, 'pod')} have a node now."
+    if change.unchecked_maximum and not change.maximum and not change.is_left_alone:
+        yield f"Its HPA may take it to {change.unchecked_maximum:,} replicas; --hpa-max checks that too."

@@ -1,0 +1,181 @@
+"""Turn manifests and new sizes into a change for each workload."""
+
+from collections.abc import Mapping, Sequence
+
+from analyzer.admission.policies import Policies
+from analyzer.analysis.masking import masked
+from analyzer.analysis.serverless import gets_own_node
+from analyzer.analysis.whatif.blueprint import live_blueprint, manifest_blueprint
+from analyzer.analysis.whatif.change import Action, Change
+from analyzer.analysis.whatif.controllers import job_size, plan_daemons, plan_replicas
+from analyzer.analysis.whatif.references import made_by_operators, missing_references
+from analyzer.analysis.whatif.revision import template_differences
+from analyzer.model.base import Ref
+from analyzer.model.errors import KubesnapError
+from analyzer.model.fields import Fields
+from analyzer.model.hpa import Hpa
+from analyzer.model.manifest import Manifest, pod_template
+from analyzer.model.pod import Pod
+from analyzer.model.snapshot import Snapshot
+from analyzer.scheduling.cluster import Cluster
+
+MOST_NEW_PODS = 500_000
+_RUN_ONCE = ("Job", "Pod")
+_HOOKS = ("helm.sh/hook", "argocd.argoproj.io/hook")
+_ADMISSION_KINDS = ("ResourceQuota", "LimitRange", "ServiceAccount", "PriorityClass", "RuntimeClass")
+
+
+def live_pods(snapshot: Snapshot, ref: Ref) -> list[Pod]:
+    pods: Sequence[Pod] = snapshot.pods_by_workload.get(ref, ())
+    workload = snapshot.workload(ref)
+    if not pods and workload and workload.selector and not workload.selector.empty:
+        pods = snapshot.select_pods(ref.namespace, workload.selector)
+    return [pod for pod in pods if pod.live]
+
+
+class Planner:
+    def __init__(
+        self, policies: Policies, manifests: Sequence[Manifest], hpas: Mapping[Ref, Hpa], nodes: Cluster
+    ) -> None:
+        """`hpas` are by their targets. `nodes` are those that remain."""
+        self._policies, self._snapshot = policies, policies.snapshot
+        self._hpas = hpas
+        self._nodes = nodes
+        self._secrets_to_come = made_by_operators(manifests)
+        self._namespaces_with_new_policies = {
+            each.object.namespace for each in manifests if each.object.kind in _ADMISSION_KINDS and self._alters(each)
+        }
+        self._planned = 0
+
+    def scaled(self, ref: Ref, replicas: int | None, maximum: int | None) -> Change:
+        """A workload that has no manifest."""
+        pods, live = live_pods(self._snapshot, ref), self._snapshot.workload(ref)
+        spec = Fields.of(self._snapshot, live)["spec"] if live and ref.kind == "StatefulSet" else Fields(None)
+        wanted = len(pods) if replicas is None else replicas
+        change = Change(ref, Action.SCALED, pods, wanted, spec, maximum=maximum and max(maximum, wanted))
+        change.unseen = self._unseen(change)
+        if (change.maximum or wanted) > len(pods) or (ref.kind == "StatefulSet" and pods):
+            change.blueprint = live_blueprint(self._policies, ref, pods)
+        return self._with_pods(change)
+
+    def applied(self, manifest: Manifest, replicas: int | None, maximum: int | None, refusal: str | None) -> Change:
+        ref, spec = manifest.object.ref, manifest.fields["spec"]
+        is_hook = any(manifest.fields["metadata"]["annotations"][key] for key in _HOOKS)
+        live = None if is_hook and ref.kind in _RUN_ONCE else self._snapshot.find(ref)
+        # The pods of a CronJob's earlier runs have no part in the next.
+        pods = [] if ref.kind == "CronJob" else live_pods(self._snapshot, ref)
+        change = Change(ref, Action.NEW, pods, 0, spec, manifest, refusal=refusal)
+        change.unseen = self._unseen(change)
+        change.wanted = self._wanted(change) if replicas is None else replicas
+        change.maximum = maximum and max(maximum, change.wanted)
+        if live or pods:
+            self._compare(change, manifest, Fields.of(self._snapshot, live) if live else None)
+        change.missing = missing_references(manifest, self._policies, self._secrets_to_come)
+        if change.missing and change.action is Action.UNCHANGED:
+            before = missing_references(manifest, Policies(self._snapshot), self._secrets_to_come)
+            change.was_missing_before = set(change.missing) <= set(before)
+        has_new_policies = bool(self._namespaces_with_new_policies & {"", ref.namespace})
+        is_same = change.action is Action.UNCHANGED and not change.maximum
+        if change.refusal or (is_same and (not has_new_policies or ref.kind in (*_RUN_ONCE, "CronJob"))):
+            return self._left_alone(change)
+        is_changed = change.action in (Action.NEW, Action.CHANGED)
+        change.blueprint = manifest_blueprint(self._policies, manifest, pods, is_changed)
+        return self._with_pods(change)
+
+    def _alters(self, manifest: Manifest) -> bool:
+        live = self._policies.live(manifest.object.ref)
+        return live is None or live["spec"].value != manifest.fields["spec"].value
+
+    def _unseen(self, change: Change) -> int:
+        live = self._snapshot.workload(change.ref)
+        if live is None or self._snapshot.coverage[Pod.KIND].covers(live.namespace):
+            return 0
+        return max(0, (live.status_replicas or 0) - len(change.live_pods))
+
+    def _wanted(self, change: Change) -> int:
+        kind, spec = change.ref.kind, change.spec
+        if kind in ("Job", "CronJob"):
+            return job_size(kind, spec)
+        if kind in ("Pod", "DaemonSet"):
+            return 1
+        live, hpa = self._snapshot.workload(change.ref), self._hpas.get(change.ref)
+        wanted = 1
+        if spec["replicas"]:
+            wanted = spec["replicas"].integer
+        elif live is None and change.live_pods:
+            wanted = len(change.live_pods)
+        if live and hpa and live.replicas is not None and wanted < live.replicas:
+            change.notes.append(
+                f"Applying it takes it from {live.replicas} replicas to {wanted}, until its HPA raises them again."
+            )
+        if hpa and wanted and not (live and live.replicas == wanted and self._snapshot.find(hpa.ref) is hpa):
+            wanted = max(hpa.minimum, min(wanted, hpa.max_replicas))
+        if hpa and hpa.max_replicas > wanted:
+            change.unchecked_maximum = hpa.max_replicas
+        return wanted
+
+    def _compare(self, change: Change, manifest: Manifest, live: Fields | None) -> None:
+        kind = change.ref.kind
+        if live is None:
+            change.notes.append(f"The live {kind} was not collected, so its template is taken to change.")
+        else:
+            about = self._snapshot.find(change.ref)
+            old, new = pod_template(live), pod_template(manifest.fields)
+            if kind == Pod.KIND:  # a live pod has more than its manifest, and only its images can change
+                old, new = _images(old), _images(new)
+            change.differences = template_differences(old, new, lambda text: masked(self._snapshot, about, text))
+        if live and not change.differences:
+            if kind in ("Job", "CronJob"):
+                is_resized = job_size(kind, live["spec"]) != change.wanted
+            else:
+                before = live["spec"]["replicas"].integer if live["spec"]["replicas"] else 1
+                is_resized = before != change.wanted
+            change.action = Action.SCALED if is_resized else Action.UNCHANGED
+            return
+        change.action = Action.CHANGED
+        if kind == "Job":
+            change.refusal = change.refusal or ("spec.template: field is immutable" if live else None)
+        elif reason := _keeps_old_pods(kind, change.spec):
+            change.notes.append(f"Its pods keep the old template until they are deleted: {reason}.")
+        else:
+            change.replaces_pods = True
+
+    def _left_alone(self, change: Change) -> Change:
+        live = self._snapshot.workload(change.ref)
+        change.is_left_alone, change.replaces_pods, change.kept = True, False, change.live_pods
+        if change.ref.kind == "DaemonSet":
+            change.wanted = live.wanted if live else 0
+        elif change.ref.kind in (*_RUN_ONCE, "CronJob") and not change.refusal:
+            change.wanted = len(change.kept)
+        return change
+
+    def _with_pods(self, change: Change) -> Change:
+        most = change.maximum or change.wanted
+        self._planned += most if change.replaces_pods else max(0, most - len(change.live_pods))
+        if most < 0 or self._planned > MOST_NEW_PODS:
+            raise KubesnapError(
+                f"cannot scale {change.ref} to {most}: expected 0 to the limit of {MOST_NEW_PODS:,} new pods"
+            )
+        if change.ref.kind == "DaemonSet":
+            plan_daemons(change, self._policies, self._nodes)
+        else:
+            plan_replicas(change, self._policies)
+        if change.blueprint and (change.base.planned or change.extra.planned):
+            change.notes += change.blueprint.notes
+            change.gets_own_nodes = any(gets_own_node(self._snapshot, pod) for pod in change.live_pods)
+            if change.gets_own_nodes:
+                change.notes.append("Its new pods are not placed: Fargate starts a node for each.")
+        return change
+
+
+def _keeps_old_pods(kind: str, spec: Fields) -> str | None:
+    if kind in ("ReplicaSet", "ReplicationController"):
+        return f"a {kind} has no rollout"
+    if spec["paused"].value is True:
+        return "it is paused"
+    return "its update strategy is OnDelete" if str(spec["updateStrategy"]["type"]) == "OnDelete" else None
+
+
+def _images(pod: Fields) -> Fields:
+    containers = [{"name": str(each["name"]), "image": str(each["image"])} for each in pod["spec"]["containers"].items]
+    return Fields({"spec": {"containers": containers}})

@@ -1,0 +1,39 @@
+"""What `kubectl apply` makes of a manifest and the live object: fields that others set there stay."""
+
+from typing import Any
+
+import msgspec
+
+from analyzer.model.fields import Fields
+
+_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+_MERGED_BY_NAME = ("containers", "initContainers", "env", "volumes")
+
+
+def as_applied(manifest: dict[str, Any], live: dict[str, Any]) -> dict[str, Any]:
+    """Without a record of the last apply, the manifest is taken to own all of the spec but the replicas."""
+    spec, live_spec = manifest.get("spec"), live.get("spec")
+    if not isinstance(spec, dict) or not isinstance(live_spec, dict):
+        return manifest
+    try:
+        last = msgspec.json.decode(str(Fields(live)["metadata"]["annotations"][_LAST_APPLIED]))["spec"]
+    except (msgspec.DecodeError, KeyError, TypeError):
+        last = {key: value for key, value in live_spec.items() if key != "replicas"}
+    return manifest | {"spec": _merged(spec, live_spec, last)}
+
+
+def _merged(wanted: Any, live: Any, last: Any) -> Any:
+    if not isinstance(wanted, dict) or not isinstance(live, dict):
+        return wanted
+    last = last if isinstance(last, dict) else {}
+    merged = {key: value for key, value in live.items() if key not in wanted and key not in last}
+    for key, value in wanted.items():
+        if key in _MERGED_BY_NAME and isinstance(value, list):
+            merged[key] = list(_merged(_by_name(value), _by_name(live.get(key)), _by_name(last.get(key))).values())
+        else:
+            merged[key] = _merged(value, live.get(key), last.get(key))
+    return {key: merged[key] for key in (*wanted, *merged)}
+
+
+def _by_name(items: Any) -> dict[str, Any]:
+    return {str(each["name"]): each.value for each in Fields(items).items}
