@@ -33,13 +33,25 @@ def masked(snapshot: Snapshot, about: Object | None, text: str, env: Iterable[tu
 
     `env` has more names and values to keep out, such as those of another revision.
     """
-    # All are looked for in the text as it came: one mask would spoil the shape by which the next is told.
-    spans = list(credential_spans(text))
+    private: Iterable[str] = ()
     if text and isinstance(about, Pod | Workload):
         own = [each for container in spec_of(snapshot, about).containers for each in container.env.items()]
-        for value in _private_values(snapshot, about, [*own, *env], text):
-            pattern = rf"(?:(?<![A-Za-z0-9])|(?<=\s-[a-z])|(?<=\\[nt])){re.escape(value)}(?![A-Za-z0-9])"
-            spans += [match.span() for match in re.finditer(pattern, text)]
+        private = _private_values(snapshot, about, [*own, *env], text)
+    return _without(text, private)
+
+
+def without_env(text: str, env: Iterable[tuple[str, str]]) -> str:
+    """Like `masked`, for when no snapshot is at hand to tell which values are harmless."""
+    secret = (value for name, value in env if len(value) >= _SHORTEST_VALUE or NAMES_A_SECRET.search(name))
+    return _without(text, {each for value in secret for each in _spellings(value) if each and each in text})
+
+
+def _without(text: str, values: Iterable[str]) -> str:
+    # All are looked for in the text as it came: one mask would spoil the shape by which the next is told.
+    spans = list(credential_spans(text))
+    for value in values:
+        pattern = rf"(?:(?<![A-Za-z0-9])|(?<=\s-[a-z])|(?<=\\[nt])){re.escape(value)}(?![A-Za-z0-9])"
+        spans += [match.span() for match in re.finditer(pattern, text)]
     parts: list[str] = []
     position = 0
     for start, end in sorted(spans):

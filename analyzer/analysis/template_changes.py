@@ -1,6 +1,7 @@
 """How two pod templates differ, in words."""
 
 from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
 
 from analyzer.model.fields import Fields
 
@@ -30,22 +31,41 @@ def flat(fields: Fields, path: Path = ()) -> dict[Path, str]:
     return {key: value for name, part in parts.items() for key, value in flat(part, (*path, name)).items()}
 
 
+class FieldChange(NamedTuple):
+    name: str
+    before: str | None = None
+    after: str | None = None
+    """Both are None where the values are not shown."""
+    part: str = ""
+    """`added` or `removed`, for what came or went as a whole."""
+
+    def __str__(self) -> str:
+        if self.before is not None:
+            return f"{self.name} ({self.before} -> {self.after})"
+        return f"{self.name} ({self.part})" if self.part else self.name
+
+
 def spec_changes(old: Mapping[Path, str], new: Mapping[Path, str], mask: Callable[[str], str]) -> list[str]:
+    return list(map(str, field_changes(old, new, mask)))
+
+
+def field_changes(old: Mapping[Path, str], new: Mapping[Path, str], mask: Callable[[str], str]) -> list[FieldChange]:
     """Images first and env last, since only the first few are shown."""
     changed = [path for path in {**new, **old} if path and old.get(path) != new.get(path)]
     changed.sort(key=lambda path: (path[-1] != "image", "env" in path))
     old_parts, new_parts = ({path[:end] for path in side for end in range(len(path) + 1)} for side in (old, new))
     found = []
     for path in changed:
+        before, after = old.get(path, "none"), new.get(path, "none")
         part = next((each for each in _named_parts(path) if each not in old_parts or each not in new_parts), None)
         if part:
-            found.append(f"{_name(part)} ({'added' if part in new_parts else 'removed'})")
+            found.append(FieldChange(_name(part), part="added" if part in new_parts else "removed"))
         elif hidden := _hidden_part(path):
-            found.append(_name(hidden))
+            found.append(FieldChange(_name(hidden)))
         elif path[-1] == "image":
-            found.append(f"{_name(path)} ({old.get(path, 'none')} -> {new.get(path, 'none')})")
+            found.append(FieldChange(_name(path), before, after))
         else:
-            found.append(_name(path) + _values(mask(old.get(path, "none")), mask(new.get(path, "none"))))
+            found.append(_with_values(_name(path), mask(before), mask(after)))
     return list(dict.fromkeys(found))
 
 
@@ -91,16 +111,16 @@ def _name(path: Path) -> str:
     return f"{separator.join(path[2:])} of {path[1]}"
 
 
-def _values(before: str, after: str) -> str:
+def _with_values(name: str, before: str, after: str) -> FieldChange:
     """Of a long command line, only the words that differ."""
     if before == after:
-        return ""
+        return FieldChange(name)
     if max(len(before), len(after)) > _LONGEST_VALUE:
         old, new = before.split(), after.split()
         start = _shared_start(old, new)
         end = _shared_start(old[start:][::-1], new[start:][::-1])
         before, after = (" ".join(words[start : len(words) - end]) or "none" for words in (old, new))
-    return f" ({before} -> {after})"
+    return FieldChange(name, before, after)
 
 
 def _shared_start(old: list[str], new: list[str]) -> int:

@@ -1,6 +1,6 @@
 """Kubernetes' own kinds that no analysis reads, and OpenShift's that have short names."""
 
-from analyzer.model.kinds import Kind
+from analyzer.model.kinds import KINDS, Kind
 
 _ADMISSION, _NETWORKING = "admissionregistration.k8s.io/v1", "networking.k8s.io/v1"
 _RBAC, _STORAGE, _RESOURCE = "rbac.authorization.k8s.io/v1", "storage.k8s.io/v1", "resource.k8s.io/v1"
@@ -61,3 +61,8 @@ BUILT_IN_KINDS = {
         Kind("ImageStream", "imagestreams", "image.openshift.io/v1", True, "is"),
     )
 }
+
+
+def known_kind(name: str) -> Kind:
+    """One of Kubernetes' own, typed or not."""
+    return KINDS.get(name) or BUILT_IN_KINDS[name]

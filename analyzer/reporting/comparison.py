@@ -3,21 +3,27 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from msgspec import structs
+
 from analyzer.analysis.diff.allocation import Allocation, AllocationChange, RequestShift
 from analyzer.analysis.diff.change import Change, Sides
-from analyzer.analysis.diff.objects import hpa_changes, node_changes
-from analyzer.analysis.diff.workloads import workload_changes
+from analyzer.analysis.diff.objects import config_changes, hpa_changes, node_changes
+from analyzer.analysis.diff.specs import workload_spec
+from analyzer.analysis.diff.suspects import REFUSALS, bearing_on, names_in
+from analyzer.analysis.diff.workloads import SYMPTOMS, workload_changes
 from analyzer.analysis.result import SnapshotSummary, summarize
 from analyzer.checks.config import Config
 from analyzer.checks.finding import INPUT_KIND, Finding, Findings
-from analyzer.checks.gate import run_rules
 from analyzer.checks.registry import RULES
 from analyzer.model.base import Value
 from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.errors import Problem
+from analyzer.model.fields import Fields
+from analyzer.model.incident import Evidence, Incident
 from analyzer.model.kinds import KINDS
 from analyzer.model.scope import make_scope
 from analyzer.model.snapshot import Snapshot
+from analyzer.reporting.check import check
 
 
 class Diff(Value, frozen=True, kw_only=True):
@@ -33,17 +39,27 @@ class Diff(Value, frozen=True, kw_only=True):
     resolved_findings: list[Finding]
     caveats: list[str]
     problems: list[Problem]
+    new_incidents: list[Incident] = []
+    """With the changes that bear on their cause among their evidence."""
+    resolved_incidents: list[Incident] = []
 
 
-def diff(before: Snapshot, after: Snapshot, config: Config | None = None, *, namespaces: Sequence[str] = ()) -> Diff:
+def diff(
+    before: Snapshot,
+    after: Snapshot,
+    config: Config | None = None,
+    *,
+    namespaces: Sequence[str] = (),
+    logs: bool = True,
+) -> Diff:
     """Compare meaning, not text. `namespaces` chooses what is listed."""
     sides, scope = Sides(before, after), make_scope(namespaces, "").namespaces
     allocation = Allocation(sides)
     shifts = allocation.attribution()
-    changes = [*node_changes(sides), *workload_changes(sides, shifts), *hpa_changes(sides)]
-    changes = [change for change in changes if not scope or change.namespace in scope]
+    everywhere = [*node_changes(sides), *workload_changes(sides, shifts), *hpa_changes(sides), *config_changes(sides)]
+    changes = [change for change in everywhere if not scope or change.namespace in scope]
     moved = [each for each in allocation.changes() if not scope or (each.level == "namespace" and each.name in scope)]
-    old, new = (run_rules(snapshot, config, namespaces=scope)[0] for snapshot in (before, after))
+    old, new = (check(snapshot, config, namespaces=scope, logs=logs) for snapshot in (before, after))
     appeared, resolved = _only_in(new, old, after, before), _only_in(old, new, before, after)
     return Diff(
         before=summarize(before),
@@ -56,7 +72,29 @@ def diff(before: Snapshot, after: Snapshot, config: Config | None = None, *, nam
         resolved_findings=resolved,
         caveats=_caveats(before, after) + sides.unknowns(),
         problems=list(dict.fromkeys((*before.problems, *after.problems))),
+        new_incidents=[_with_changes(each, after, everywhere) for each in _incidents_of(appeared, new, old)],
+        resolved_incidents=_incidents_of(resolved, old, new),
     )
+
+
+def _incidents_of(findings: Sequence[Finding], side: Findings, other: Findings) -> list[Incident]:
+    """Those behind these findings, but for causes that the other side has too."""
+    known = {(each.cause.code, each.cause.ref) for each in other.incidents}
+    numbers = sorted({finding.incident for finding in findings if finding.incident is not None})
+    incidents = (side.incidents[number] for number in numbers)
+    return [each for each in incidents if (each.cause.code, each.cause.ref) not in known]
+
+
+def _with_changes(incident: Incident, snapshot: Snapshot, changes: Sequence[Change]) -> Incident:
+    cause = incident.cause
+    workload = snapshot.workload(cause.ref)
+    uses = names_in(workload_spec(Fields.of(snapshot, workload))) if workload else set()
+    evidence = []
+    for change in bearing_on(cause.ref, uses, changes, was_refused=cause.code in REFUSALS):
+        edits = [detail for detail in change.details if detail.field not in SYMPTOMS]
+        if edits or change.change != "changed":
+            evidence.append(Evidence("change", f"between the two snapshots, {structs.replace(change, details=edits)}"))
+    return structs.replace(incident, evidence=evidence + incident.evidence)
 
 
 def _only_in(one: Findings, other: Findings, snapshot: Snapshot, other_snapshot: Snapshot) -> list[Finding]:

@@ -9,6 +9,7 @@ from analyzer.document import (
     Amount,
     Badge,
     Block,
+    Bullets,
     Cell,
     Column,
     Document,
@@ -28,6 +29,7 @@ from analyzer.model.words import counted
 from analyzer.reporting.comparison import Diff
 from analyzer.views import common, findings
 from analyzer.views.common import NUMBER
+from analyzer.views.incidents import incident_entry
 
 _MOST, _MOST_DETAILED = 40, 500
 _TONES = {"added": Tone.GOOD, "removed": Tone.WARNING, "changed": Tone.INFO}
@@ -37,6 +39,13 @@ _SHOWN = (PODS, CPU, MEMORY)
 def diff_view(result: Diff, detailed: bool) -> Document:
     most = _MOST_DETAILED if detailed else _MOST
     blocks: list[Block] = [_headline(result), *common.warnings(result.problems, result.caveats)]
+    if result.new_incidents:
+        incidents, rest = common.first(result.new_incidents, most // 4, "incidents, the worst")
+        entries = [incident_entry(each, result.after.now, detailed) for each in incidents]
+        blocks.append(Section("incidents", "New incidents", [Entries(entries), *rest]))
+    if result.resolved_incidents:
+        causes = [f"{each.cause.ref} {each.cause.message}" for each in result.resolved_incidents[:most]]
+        blocks.append(Section("over", "Incidents that are over", [Bullets(causes)]))
     if result.changes:
         shown, rest = common.first(result.changes, most, "changes, the largest")
         blocks.append(Section("changes", "Changes", [Entries([_entry(change) for change in shown]), *rest]))
@@ -60,6 +69,8 @@ def _headline(result: Diff) -> Headline:
         return Headline(text, Tone.WARNING if doubtful else Tone.GOOD, facts)
     new, resolved = len(by_workload(result.new_findings)), len(by_workload(result.resolved_findings))
     text = f"{counted(len(result.changes), 'change')}, {counted(new, 'new finding')}, {resolved:,} resolved."
+    if result.new_incidents:
+        text = f"{counted(len(result.new_incidents), 'new incident')}, {text}"
     return Headline(text, Tone(result.new_findings[0].severity) if new else Tone.INFO, facts)
 
 

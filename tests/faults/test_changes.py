@@ -83,3 +83,12 @@ def test_annotations_start_with_the_totals():
     errors = sum(line.startswith("::error") for line in lines)
     assert errors > 10
     assert lines[0].startswith(f"::notice title=kubesnap::{errors} errors, ")
+
+
+def test_diff_names_every_changed_field_of_a_template():
+    outcome = kubesnap("diff", PROD, DATA / "quota/prod-args.yaml", "--exit-code", "-o", "json")
+    (change,) = outcome.json["changes"]
+    fields = " ".join(detail["field"] for detail in change["details"])
+    assert outcome.code == 1
+    assert [word for word in ("args", "env", "Probe", "nodeSelector", "serviceAccountName") if word not in fields] == []
+    assert "dummy" not in outcome.out

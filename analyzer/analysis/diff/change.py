@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, TypeVar
 
 from analyzer.model.base import Ref, Value
-from analyzer.model.kinds import KINDS
+from analyzer.model.built_in_kinds import known_kind
 from analyzer.model.snapshot import Snapshot
-from analyzer.model.words import counted
+from analyzer.model.words import counted, listing
 
 _T = TypeVar("_T")
 Direction = Literal["added", "removed", "changed"]
@@ -32,6 +32,15 @@ class Change(Value, frozen=True, kw_only=True):
     details: list[Detail]
     effect: float
     """Orders the changes: about the percentage of the cluster that is touched, and more for what breaks."""
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.kind, self.namespace or "", self.name)
+
+    def __str__(self) -> str:
+        if self.change != "changed":
+            return f"{self.ref} was {self.change}"
+        return f"{self.ref}: {listing(map(str, self.details), 4)}"
 
 
 def change_of(ref: Ref, direction: Direction, details: list[Detail], effect: float) -> Change:
@@ -76,10 +85,10 @@ class Sides:
         old, new = objects(self.before), objects(self.after)
         for ref in sorted(old.keys() | new.keys()):
             lacking, name = (self.after, "after") if ref in old else (self.before, "before")
-            if (ref in old and ref in new) or lacking.coverage[kind].covers(ref.namespace):
+            if (ref in old and ref in new) or lacking.has_all(kind, ref.namespace):
                 yield ref, old.get(ref), new.get(ref)
             else:
-                self.note_unknown(KINDS[kind].key, name)
+                self.note_unknown(known_kind(kind).key, name)
 
     def note_unknown(self, what: str, side: str) -> None:
         self._unknown[what, side] += 1

@@ -1,17 +1,40 @@
-"""Changes to nodes and autoscalers."""
+"""Changes to nodes, autoscalers, Services, quotas, budgets and configuration."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from analyzer.analysis.autoscalers import level, target_type
 from analyzer.analysis.diff.change import Change, Sides, change_of, differences, stated
+from analyzer.analysis.diff.specs import CONFIG_KINDS, config_spec, spec_details
+from analyzer.model.base import Object, Ref
+from analyzer.model.built_in_kinds import known_kind
+from analyzer.model.fields import Fields
 from analyzer.model.hpa import WELL, Behavior, Hpa, ScalingRules
 from analyzer.model.node import Node
 from analyzer.model.quantity import Quantity
 from analyzer.model.resources import amounts
+from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import exact_amount
 
 _BREAKS = 50
 """The effect of a node that stops taking pods, beyond its share of the cluster."""
+_CONFIG_WEIGHT = 4
+"""An edit that may be a cause, but less often than one to a pod template."""
+
+
+def config_changes(sides: Sides) -> Iterator[Change]:
+    for kind in CONFIG_KINDS:
+        for ref, old, new in sides.paired(kind, partial(_by_ref, kind)):
+            if old and new:
+                before, after = Fields.of(sides.before, old), Fields.of(sides.after, new)
+                if details := spec_details(config_spec(kind, before), config_spec(kind, after)):
+                    yield change_of(ref, "changed", details, _CONFIG_WEIGHT)
+            elif kind != "Secret":  # Helm and operators make and drop them all the time
+                yield change_of(ref, "removed" if old else "added", [], _CONFIG_WEIGHT if old else 1)
+
+
+def _by_ref(kind: str, snapshot: Snapshot) -> dict[Ref, Object]:
+    return {obj.ref: obj for obj in snapshot.of_kind(known_kind(kind)).values()}
 
 
 def node_changes(sides: Sides) -> Iterator[Change]:
@@ -19,18 +42,18 @@ def node_changes(sides: Sides) -> Iterator[Change]:
     for ref, old, new in sides.paired("Node", lambda snapshot: {node.ref: node for node in snapshot.nodes}):
         if old and new:
             masked = {f"allocatable {r}" for n in (old, new) for r, q in n.allocatable.items() if q.masked}
-            details = [d for d in differences(_node(old), _node(new)) if d.field not in masked]
+            details = [d for d in differences(node_description(old), node_description(new)) if d.field not in masked]
             if details:
                 broke = old.takes_pods and not new.takes_pods
                 yield change_of(
                     ref, "changed", details, share + _BREAKS * (1 + (new.ready is False)) if broke else share / 2
                 )
         elif node := old or new:
-            details = stated(_node(node), "status", "allocatable cpu", "allocatable memory")
+            details = stated(node_description(node), "status", "allocatable cpu", "allocatable memory")
             yield change_of(ref, "removed" if old else "added", details, share + (_BREAKS if old else 0))
 
 
-def _node(node: Node) -> dict[str, str]:
+def node_description(node: Node) -> dict[str, str]:
     described = {"status": node.status, "kubelet": node.system.kubelet_version}
     described |= {c.type: c.status for c in node.conditions if c.type != "Ready" and c.status == "True"}
     if node.taints:
@@ -49,13 +72,11 @@ def hpa_changes(sides: Sides) -> Iterator[Change]:
             yield change_of(ref, "removed" if old else "added", details, 2)
 
 
-def _hpa(hpa: Hpa) -> dict[str, str]:
+def hpa_settings(hpa: Hpa) -> dict[str, str]:
     described = {
         "target": hpa.reference,
         "minReplicas": str(hpa.minimum),
         "maxReplicas": str(hpa.max_replicas),
-        "current replicas": str(hpa.current_replicas or 0),
-        "desired replicas": str(hpa.desired_replicas or 0),
     }
     for metric in hpa.metrics:
         kind = target_type(metric)
@@ -67,6 +88,13 @@ def _hpa(hpa: Hpa) -> dict[str, str]:
     for name, rules in (("scale-up behavior", behavior.scale_up), ("scale-down behavior", behavior.scale_down)):
         if rules:
             described[name] = _rules(rules)
+    return described
+
+
+def _hpa(hpa: Hpa) -> dict[str, str]:
+    described = hpa_settings(hpa)
+    described["current replicas"] = str(hpa.current_replicas or 0)
+    described["desired replicas"] = str(hpa.desired_replicas or 0)
     # The reason of a condition that is well changes with every run of the controller.
     return described | {
         c.type: c.status if c.status == WELL.get(c.type) else f"{c.status} ({c.reason})" for c in hpa.conditions

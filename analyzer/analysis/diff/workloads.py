@@ -5,7 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from analyzer.analysis.diff.allocation import RequestShift
 from analyzer.analysis.diff.change import Change, Detail, Sides, change_of, differences, stated
+from analyzer.analysis.diff.specs import Spec, pod_spec, spec_details, workload_spec
+from analyzer.analysis.hpa.target import newest
 from analyzer.model.base import Ref, Value
+from analyzer.model.fields import Fields
 from analyzer.model.pod import Pod
 from analyzer.model.resources import ResourceList, amounts
 from analyzer.model.snapshot import Snapshot
@@ -14,6 +17,16 @@ from analyzer.model.workload import Workload
 
 _MASKED = "masked"
 _REPLACED = "pods replaced"
+SYMPTOMS = (
+    "pods",
+    _REPLACED,
+    "new restarts",
+    "new OOM kills",
+    "new evictions",
+    "pods without a node",
+    "pods not ready",
+)
+"""The details that tell what befell a workload, rather than what was done to it."""
 # An edit to a spec may be a cause, and a failure is a harm; both count for more than mere churn.
 _CONTAINER_WEIGHT = 5
 _FAILURE_WEIGHT = 3
@@ -35,11 +48,11 @@ class _State(Value, frozen=True):
 
 def workload_changes(sides: Sides, shifts: Sequence[RequestShift]) -> Iterator[Change]:
     shares = {(shift.kind, shift.namespace, shift.name): shift.percent for shift in shifts}
-    for ref in sorted(_workloads(sides.before) | _workloads(sides.after)):
+    for ref in sorted(top_workloads(sides.before) | top_workloads(sides.after)):
         old, new = _state(sides.before, ref), _state(sides.after, ref)
         share = shares.get(ref, 0)
         if (old.workload or old.pods) and (new.workload or new.pods):
-            containers = _container_changes(old, new)
+            containers = _container_changes(old, new) + _template_changes(sides, old, new)
             sizes, pods = _size_changes(old, new), _pod_details(old, new)
             if details := sizes + containers + pods:
                 weights: list[float] = [_SIZE_WEIGHT for _ in sizes]
@@ -57,7 +70,7 @@ def workload_changes(sides: Sides, shifts: Sequence[RequestShift]) -> Iterator[C
             sides.note_unknown("workloads", "after" if was_there else "before")
 
 
-def _workloads(snapshot: Snapshot) -> set[Ref]:
+def top_workloads(snapshot: Snapshot) -> set[Ref]:
     tops = {
         w.ref for w in snapshot.workloads if w.owner is None or w.kind in ("Deployment", "StatefulSet", "DaemonSet")
     }
@@ -91,12 +104,33 @@ def _container_changes(old: _State, new: _State) -> list[Detail]:
     return details
 
 
+def _template_changes(sides: Sides, old: _State, new: _State) -> list[Detail]:
+    if old.workload and new.workload:
+        before, after = Fields.of(sides.before, old.workload), Fields.of(sides.after, new.workload)
+        if before["spec"].value == after["spec"].value:
+            return []
+        return spec_details(workload_spec(before), workload_spec(after))
+    earlier, later = newest(old.live), newest(new.live)
+    if earlier and later and later.owner and revision_of(earlier) != revision_of(later):
+        return spec_details(spec_like(sides.before, earlier), spec_like(sides.after, later))
+    return []
+
+
+def revision_of(pod: Pod) -> tuple[str, str]:
+    """Equal for pods that were made from one template."""
+    return pod.owner.name if pod.owner else "", pod.labels.get("controller-revision-hash", "")
+
+
+def spec_like(snapshot: Snapshot, pod: Pod) -> Spec:
+    return pod_spec(Fields.of(snapshot, pod), pod.name, pod.tied_to_node)
+
+
 def _container_details(old: Sequence[Pod], new: Sequence[Pod]) -> list[Detail]:
-    found = differences(_containers(old), _containers(new))
+    found = differences(container_description(old), container_description(new))
     return [detail for detail in found if _MASKED not in f"{detail.before} {detail.after}"]
 
 
-def _containers(pods: Sequence[Pod]) -> dict[str, str]:
+def container_description(pods: Sequence[Pod]) -> dict[str, str]:
     values: dict[str, set[str]] = defaultdict(set)
     for spec in {id(pod.resources): pod.resources for pod in pods}.values():
         for container in spec.containers + spec.init_containers:

@@ -1,0 +1,118 @@
+"""`diff` on templates, configuration and incidents."""
+
+import pytest
+
+import analyzer
+from tests.support import HEALTHY, INCIDENT, budget, container, deployment, merged, node, obj, pod, service, snapshot
+
+
+def diff(before, after):
+    return analyzer.diff(snapshot(node(), *before, name="before.yaml"), snapshot(node(), *after, name="after.yaml"))
+
+
+def details(before, after):
+    return [str(detail) for change in diff(before, after).changes for detail in change.details]
+
+
+def web(**spec):
+    return merged(deployment(), {"spec": {"template": {"spec": spec}}})
+
+
+def cron_job(image):
+    template = {"spec": {"containers": [container() | {"image": image}]}}
+    return obj("batch/v1", "CronJob", "night", "shop", spec={"jobTemplate": {"spec": {"template": template}}})
+
+
+def config(**data):
+    return obj("v1", "ConfigMap", "settings", "shop", data=data)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "wanted"),
+    [
+        (web(), web(hostNetwork=True), ["hostNetwork: none -> true"]),
+        (web(), web(dnsPolicy="ClusterFirst"), []),
+        (
+            web(terminationGracePeriodSeconds=30),
+            web(terminationGracePeriodSeconds=5),
+            ["terminationGracePeriodSeconds: 30 -> 5"],
+        ),
+        (web(), web(volumes=[{"name": "tmp", "emptyDir": {}}]), ["volume tmp: added"]),
+        (
+            web(),
+            merged(web(), {"spec": {"template": {"metadata": {"annotations": {"checksum": "abc"}}}}}),
+            ["pod annotation checksum: added"],
+        ),
+        (web(), merged(web(), {"spec": {"paused": True}}), ["paused: none -> true"]),
+        (cron_job("app:1"), cron_job("app:2"), ["image of app: app:1 -> app:2"]),
+        (service(), service(target=9090), ["ports.0.targetPort: 8080 -> 9090"]),
+        (service(), merged(service(), {"spec": {"clusterIP": "***HIDDEN***"}}), []),
+        (budget(), merged(budget(allowed=0), {"spec": {"minAvailable": 2}}), ["minAvailable: 1 -> 2"]),
+        (
+            obj("v1", "ResourceQuota", "q", "shop", spec={"hard": {"pods": "9"}}),
+            obj("v1", "ResourceQuota", "q", "shop", spec={"hard": {"pods": "4"}}),
+            ["hard.pods: 9 -> 4"],
+        ),
+        (config(a="one", b="two"), config(b="2", c="3"), ["key a: removed", "key b: changed", "key c: added"]),
+    ],
+)
+def test_a_change_is_named(before, after, wanted):
+    assert details([before], [after]) == wanted
+
+
+def test_env_values_are_not_shown_even_where_an_argument_repeats_them():
+    def with_token(token):
+        return web(containers=[container(env=[{"name": "A", "value": token}], args=[token, f"-v={len(token)}"])])
+
+    assert details([with_token("first-one")], [with_token("the-second")]) == [
+        "args of app: *** -v=9 -> *** -v=10",
+        "env A of app: changed",
+    ]
+
+
+def test_without_workloads_the_pods_of_two_revisions_are_compared():
+    def replica(revision, args):
+        owner = [{"kind": "ReplicaSet", "name": f"web-{revision}", "controller": True}]
+        spec = {"containers": [container(args=args)], "volumes": [{"name": f"kube-api-access-{revision}"}]}
+        return pod(
+            f"web-{revision}-x",
+            app="web",
+            spec=spec,
+            metadata={"labels": {"pod-template-hash": revision}, "ownerReferences": owner},
+        )
+
+    assert details([replica("a", ["serve"])], [replica("b", ["srve"])]) == [
+        "args of app: serve -> srve",
+        "pods replaced: 1",
+    ]
+
+
+def test_a_kind_that_one_side_lacks_is_not_removed():
+    result = diff([service()], [])
+    assert result.changes == []
+    assert "did not collect all services" in result.caveats[-1]
+
+
+def test_a_new_incident_has_the_change_as_evidence():
+    healthy, incident = analyzer.load(HEALTHY), analyzer.load(INCIDENT)
+    (new,) = analyzer.diff(healthy, incident).new_incidents
+    assert (new.cause.name, new.evidence[0].source) == ("indexer", "change")
+    assert "memory limit of indexer: 4Gi -> none" in new.evidence[0].text
+    assert [each.cause for each in analyzer.diff(incident, healthy).resolved_incidents] == [new.cause]
+    assert analyzer.diff(incident, incident).new_incidents == []
+
+
+def test_the_config_that_a_failing_workload_uses_is_its_evidence():
+    user = container(env=[{"name": "A", "valueFrom": {"configMapKeyRef": {"name": "settings", "key": "a"}}}])
+    waiting = {"reason": "CreateContainerConfigError", "message": "couldn't find key a in ConfigMap shop/settings"}
+    status = {
+        "phase": "Pending",
+        "conditions": [],
+        "containerStatuses": [{"name": "app", "state": {"waiting": waiting}}],
+    }
+    other = obj("v1", "ConfigMap", "other", "shop", data={"x": "1"})
+    before = [web(containers=[user]), pod(app="web"), config(a="1"), other]
+    after = [web(containers=[user]), pod(app="web", status=status), config(b="1"), other | {"data": {}}]
+    (new,) = diff(before, after).new_incidents
+    changes = [each.text for each in new.evidence if each.source == "change"]
+    assert changes == ["between the two snapshots, configmap shop/settings: key a: removed, key b: added"]
