@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from analyzer.model.coverage import Collected, Coverage, Extent
-from analyzer.model.errors import Severity
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS
+from analyzer.model.coverage import Coverage, Extent
 from analyzer.model.kinds import KINDS, Kind
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
@@ -43,6 +44,23 @@ def coverage_warnings(snapshot: Snapshot, kinds: Sequence[Kind], namespace: str 
         yield f"the snapshot {state} {names}{place}{cause}. Collect them with: {_collect_command(lacking)}"
 
 
+class Need(NamedTuple):
+    kind: str
+    consequence: str
+    """What its absence does to the text."""
+
+
+def missing(snapshot: Snapshot, need: Need, namespaces: Sequence[str]) -> Iterator[str]:
+    """A warning, unless the snapshot has all objects of the kind in these namespaces."""
+    lacking = sorted({namespace for namespace in namespaces if not snapshot.has_all(need.kind, namespace)})
+    if not lacking:
+        return
+    kind = KINDS.get(need.kind) or BUILT_IN_KINDS[need.kind]
+    has_none = snapshot.coverage_of(kind).absent
+    state = f"has no {kind.key}" if has_none else f"may lack {kind.key} of {listing(lacking)}"
+    yield f"the snapshot {state}, so {need.consequence}. Collect them with: {kind.collect_command}"
+
+
 def _collect_command(kinds: Sequence[Kind]) -> str:
     if len(kinds) == 1:
         return kinds[0].collect_command
@@ -51,7 +69,7 @@ def _collect_command(kinds: Sequence[Kind]) -> str:
 
 
 def _coverage(snapshot: Snapshot, kind: Kind, namespace: str | None) -> Coverage:
-    """Loading judges only typed kinds. Another is taken to have been collected as widely as those were."""
+    """Loading judges only typed kinds. Another lacks what all of those lack."""
     coverage = snapshot.coverage_of(kind)
     if kind.is_typed or coverage.absent:
         return coverage
@@ -59,16 +77,13 @@ def _coverage(snapshot: Snapshot, kind: Kind, namespace: str | None) -> Coverage
         return Coverage(Extent.PARTIAL, ("OpenShift's collectors keep only those that its operators name",))
     if not kind.namespaced:
         return coverage
-    pods = snapshot.coverage[Pod.KIND]
-    seen = dict.fromkeys((obj.namespace for obj in snapshot.of_kind(kind).values()), Collected.YES)
     reasons = _reasons_of_every_kind(snapshot)
     if namespace is None:
-        return Coverage(Extent.PARTIAL, reasons) if reasons else coverage
-    is_damaged = any(problem.severity is Severity.ERROR for problem in snapshot.problems)
-    # Objects of one namespace may be all there are, or the answer to `kubectl get -n`.
-    if len(seen) > 1 and pods.covers(namespace) and not reasons and not is_damaged:
-        return coverage
-    return Coverage(Extent.PARTIAL, () if pods.covers(namespace) else reasons, seen)
+        lacks_a_namespace = snapshot.has_empty_list(kind) and not snapshot.has_all_records(kind)
+        return Coverage(Extent.PARTIAL, reasons) if reasons or lacks_a_namespace else coverage
+    if snapshot.has_all_records(kind, namespace):
+        return Coverage(Extent.COMPLETE)
+    return Coverage(Extent.PARTIAL, () if snapshot.coverage[Pod.KIND].covers(namespace) else reasons)
 
 
 def _reasons_of_every_kind(snapshot: Snapshot) -> tuple[str, ...]:

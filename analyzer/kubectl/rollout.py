@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from analyzer.kubectl.common import NONE
-from analyzer.kubectl.describe.related import Need, controlled, missing
+from analyzer.kubectl.coverage import Need, missing
+from analyzer.kubectl.describe.related import controlled
 from analyzer.kubectl.describe.template import pod_template
 from analyzer.kubectl.tabwriter import align
 from analyzer.model.base import Object

@@ -18,4 +18,5 @@ class Origin(ApiValue, frozen=True, kw_only=True):
     """Of each typed kind."""
     coverage: dict[str, Coverage]
     coverage_if_all_pods: dict[str, Coverage]
+    empty_lists: tuple[tuple[str, str], ...] = ()
     problems: tuple[Problem, ...] = ()

@@ -40,6 +40,8 @@ class Snapshot:
     store: Store
     records: Mapping[GroupKind, Mapping[str, Record]] = field(default_factory=dict)
     """Likewise, the objects of every other kind."""
+    empty_lists: frozenset[tuple[str, str]] = frozenset()
+    """The built-in kinds among those, each with a namespace, that were asked for and had no objects."""
     logs: Mapping[LogKey, LogFile] = field(default_factory=dict)
     coverage_if_all_pods: Mapping[str, Coverage] = field(default_factory=dict)
     """Which namespaces were collected is told from the pods, so vouching for those changes other kinds too."""
@@ -81,20 +83,48 @@ class Snapshot:
         """Whether an object of this built-in kind that the snapshot lacks did not exist."""
         if kind in self.coverage:
             return self.coverage[kind].covers(namespace)
-        namespaces = self._namespaces_with_records.get(kind, ())
-        if not namespaces or any(problem.severity is Severity.ERROR for problem in self.problems):
+        return kind in BUILT_IN_KINDS and self.has_all_records(BUILT_IN_KINDS[kind], namespace)
+
+    def has_all_records(self, kind: Kind, namespace: str = "") -> bool:
+        """Likewise of any kind without a type. No namespace means all of them."""
+        collected = self._collected_namespaces.get(GroupKind(kind.group, kind.kind), set())
+        if not collected or any(problem.severity is Severity.ERROR for problem in self.problems):
             return False
-        return namespace in namespaces or (len(namespaces) > 1 and self.coverage[Pod.KIND].extent is Extent.COMPLETE)
+        if namespace in collected:
+            return True
+        pods = self.coverage[Pod.KIND]
+        if self.has_empty_list(kind):
+            # This collector writes a list for each namespace, so one that has none was not collected.
+            lacking = pods.namespaces.keys() - collected
+            if namespace in lacking or (lacking and not namespace):
+                return False
+        # Objects of one namespace may be all there are, or the answer to `kubectl get -n`.
+        return len(collected) > 1 and pods.extent is Extent.COMPLETE
 
     @cached_property
-    def _namespaces_with_records(self) -> Mapping[str, set[str]]:
-        return {kind: {record.namespace for record in self.records_of(kind).values()} for kind in BUILT_IN_KINDS}
+    def _collected_namespaces(self) -> Mapping[GroupKind, set[str]]:
+        found = {kind: {record.namespace for record in index.values()} for kind, index in self.records.items()}
+        for kind, namespace in self.empty_lists:
+            if kind in BUILT_IN_KINDS:
+                found.setdefault(GroupKind(BUILT_IN_KINDS[kind].group, kind), set()).add(namespace)
+        return found
+
+    def has_empty_list(self, kind: Kind) -> bool:
+        return BUILT_IN_KINDS.get(kind.kind) == kind and kind.kind in self._kinds_with_empty_lists
+
+    @cached_property
+    def _kinds_with_empty_lists(self) -> set[str]:
+        return {kind for kind, _ in self.empty_lists}
 
     def coverage_of(self, kind: Kind) -> Coverage:
-        """Of a kind without a type, only whether there are any is known."""
+        """Of a kind without a type, only whether any were asked for is known. `has_all_records` says where."""
         if kind.is_typed:
             return self.coverage[kind.kind]
-        return Coverage(Extent.COMPLETE if self.of_kind(kind) else Extent.ABSENT)
+        if self.of_kind(kind):
+            return Coverage(Extent.COMPLETE)
+        if self.has_empty_list(kind):
+            return Coverage(Extent.COMPLETE if self.has_all_records(kind) else Extent.PARTIAL)
+        return Coverage(Extent.ABSENT)
 
     def index(self, type_: type[_O]) -> Mapping[str, _O]:
         return cast("Mapping[str, _O]", self.objects.get(type_.KIND, {}))

@@ -41,6 +41,7 @@ class RedactedCopy:
             self._pruned(obj, survey)
         for coverage in snapshot.coverage.values():
             survey.names.update(coverage.namespaces)
+        survey.names.update(namespace for _, namespace in snapshot.empty_lists)
         values.finish(chain(survey.names, survey.terms, survey.uids))
         self.pseudonyms = None if mapping is None else Pseudonyms(mapping, survey.names, survey.uids)
         if self.pseudonyms:
@@ -105,6 +106,7 @@ class RedactedCopy:
             counts={kind: len(index) for kind, index in snapshot.objects.items()},
             coverage=self._coverage(snapshot.coverage),
             coverage_if_all_pods=self._coverage(snapshot.coverage_if_all_pods),
+            empty_lists=tuple((kind, self._rewrite.name(name)) for kind, name in sorted(snapshot.empty_lists)),
             problems=tuple(
                 self._problem(each) for each in snapshot.problems if each.code or each.severity is Severity.ERROR
             ),

@@ -1,9 +1,11 @@
 """What was not collected never reads as an empty list."""
 
 import json
+import re
 
 import pytest
 
+import analyzer
 from tests.support import as_list, as_yaml, dump, kubesnap, node, obj, pod, service, write
 
 CLUSTER = [node(), pod(), pod(namespace="kube-system"), pod(namespace="blog")]
@@ -61,3 +63,41 @@ def test_a_must_gather_has_only_some():
     assert "only some clusterroles" in kubesnap("get", "clusterroles", "-f", "mg").err
     assert "only some services" in kubesnap("get", "svc", "-A", "-f", "mg").err
     assert kubesnap("get", "svc", "-n", "shop", "-f", "mg").err == ""
+
+
+def bundle(**ingress_lists):
+    for name in ("shop", "blog", "kube-system"):
+        write(f"b/cluster-resources/pods/{name}.json", json.dumps(as_list([pod(namespace=name)], "PodList")))
+    write("b/cluster-resources/nodes.json", json.dumps(as_list([node()], "NodeList")))
+    for name, api_version in ingress_lists.items():
+        empty = {"apiVersion": api_version, "kind": "IngressList", "items": []}
+        write(f"b/cluster-resources/ingress/{name.replace('_', '-')}.json", json.dumps(empty))
+    return "b"
+
+
+@pytest.mark.parametrize("is_redacted", [False, True])
+def test_an_empty_list_shows_that_its_namespace_was_collected(is_redacted):
+    path = bundle(shop="networking.k8s.io/v1", kube_system="networking.k8s.io/v1", blog="example.com/v1")
+    if is_redacted:
+        path = "copy.json"
+        kubesnap("redact", "b", "--output-file", path)
+    assert "No resources found in shop namespace." in kubesnap("get", "ing", "-n", "shop", "-f", path).err
+    assert "Cannot tell" in kubesnap("get", "ing", "-n", "blog", "-f", path).err
+    assert "only some ingresses" in kubesnap("get", "ing", "-A", "-f", path).err
+    loaded = analyzer.load(path)
+    assert [loaded.has_all("Ingress", name) for name in ("shop", "blog", "")] == [True, False, False]
+
+
+def test_empty_lists_of_every_namespace_are_an_empty_kind():
+    path = bundle(**dict.fromkeys(("shop", "blog", "kube_system"), "networking.k8s.io/v1"))
+    assert kubesnap("get", "ing", "-A", "-f", path).err == "No resources found\n"
+    assert re.search(r"Ingress +0\n", kubesnap("api-resources", path).out)
+
+
+def test_an_empty_list_of_no_known_namespace_shows_nothing():
+    loaded = analyzer.load(
+        dump(*CLUSTER),
+        write("a.json", json.dumps(as_list([], "ServiceList"))),
+        write("b.json", json.dumps({"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClassList", "items": []})),
+    )
+    assert (loaded.has_all("Service", "shop"), loaded.has_all("PriorityClass")) == (False, True)

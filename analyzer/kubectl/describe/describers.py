@@ -7,12 +7,12 @@ from typing import NamedTuple
 from analyzer.kubectl import common
 from analyzer.kubectl.api_resources import built_in_kind, kind_of
 from analyzer.kubectl.common import EventIndex, Lines
+from analyzer.kubectl.coverage import Need, missing
 from analyzer.kubectl.describe import batch, configuration, network, policy, storage, workloads
 from analyzer.kubectl.describe.generic import generic
 from analyzer.kubectl.describe.hpa import describe_hpa
 from analyzer.kubectl.describe.node import describe_node
 from analyzer.kubectl.describe.pod import describe_pod
-from analyzer.kubectl.describe.related import Need, missing
 from analyzer.kubectl.request import Found, Request
 from analyzer.model.base import Namespace, Object
 from analyzer.model.fields import Fields

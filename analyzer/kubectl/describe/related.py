@@ -1,8 +1,7 @@
-"""The other objects that a description or a history draws on, and what to say if they were not collected."""
+"""The other objects that a description or a history draws on."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
 from analyzer.model.base import Object, Ref
 from analyzer.model.built_in_kinds import BUILT_IN_KINDS
@@ -10,26 +9,8 @@ from analyzer.model.fields import Fields
 from analyzer.model.kinds import KINDS, Kind
 from analyzer.model.once import once
 from analyzer.model.snapshot import Snapshot
-from analyzer.model.words import listing
 
 _CONTROLLED_KINDS = ("Pod", "ReplicaSet", "ControllerRevision")
-
-
-class Need(NamedTuple):
-    kind: str
-    consequence: str
-    """What its absence does to the text."""
-
-
-def missing(snapshot: Snapshot, need: Need, namespaces: Sequence[str]) -> Iterator[str]:
-    """A warning, unless the snapshot has all objects of the kind in these namespaces."""
-    lacking = sorted({namespace for namespace in namespaces if not snapshot.has_all(need.kind, namespace)})
-    if not lacking:
-        return
-    kind = _kind(need.kind)
-    has_none = snapshot.coverage_of(kind).absent
-    state = f"has no {kind.key}" if has_none else f"may lack {kind.key} of {listing(lacking)}"
-    yield f"the snapshot {state}, so {need.consequence}. Collect them with: {kind.collect_command}"
 
 
 def controlled(snapshot: Snapshot, owner: Object, kind: str) -> list[Object]:

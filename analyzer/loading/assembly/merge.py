@@ -45,6 +45,7 @@ def merge(inputs: Sequence[InputContents], labels: Sequence[str], store: Store) 
         coverage={},
         store=store,
         records=records,
+        empty_lists=frozenset(each for group in groups for each in group.empty_lists),
         logs=_logs(inputs, files, objects.get("Pod", {}).values()),
         inputs=tuple(labels),
         layouts=_layout_names(groups),

@@ -18,6 +18,7 @@ from analyzer.loading.decoding.contents import ANY, CUT_IN_A_LOG, Contents, Gap
 from analyzer.loading.decoding.files import FileReader, FileRequest
 from analyzer.loading.decoding.problem_log import UNREADABLE
 from analyzer.loading.parsing.scan import AGE_HEADERS
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.errors import Problem, ProblemCode, Severity
 from analyzer.model.log import DiskFile, LogFile
 from analyzer.store.log_files import LogWriter
@@ -184,6 +185,7 @@ class Collector:
             if root is None:
                 if not (bundles and is_any_side_file(contents.path)):
                     loose.files.append(contents)
+                    _note_empty_list(loose, contents, "")
                 continue
             role = role_in_bundle(self._roots.layouts[root], contents.path[len(root) :])
             if role.holds_typed_kinds:
@@ -242,5 +244,13 @@ def _add_other_kinds(bundle: FileGroup, contents: Contents, role: Role) -> None:
         # Not every such file is about objects, so only an object that is named in a problem is worth a word.
         problems = tuple(problem for problem in contents.problems if problem.object)
         contents = structs.replace(contents, problems=problems)
+    _note_empty_list(bundle, contents, role.namespace)
     kept = Contents(contents.path, contents.label, records=contents.records, problems=contents.problems)
     bundle.files.append(kept.with_damage_as_warnings(None))
+
+
+def _note_empty_list(group: FileGroup, contents: Contents, namespace: str) -> None:
+    """A list does not say of which namespace it is, so it counts only where its path does."""
+    kind = contents.empty_list_of
+    if kind and BUILT_IN_KINDS[kind].namespaced == bool(namespace):
+        group.empty_lists.add((kind, namespace))

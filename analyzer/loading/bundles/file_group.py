@@ -26,6 +26,8 @@ class FileGroup:
     """By path below the root."""
     namespaces_listed: set[tuple[str, str]] = field(default_factory=set)
     """The kinds and namespaces that have a file of their own."""
+    empty_lists: set[tuple[str, str]] = field(default_factory=set)
+    """The kinds without a type, and the namespaces, that were asked for and had no objects."""
     sampled: set[str] = field(default_factory=set)
     """The paths of files that hold chosen objects."""
 

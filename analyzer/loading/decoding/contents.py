@@ -40,6 +40,8 @@ class Contents(Value, frozen=True):
     problems: tuple[Problem, ...] = ()
     gaps: tuple[Gap, ...] = ()
     lists: tuple[ListSummary, ...] = ()
+    empty_list_of: str | None = None
+    """The built-in kind without a type, such as Service, of which the file is an empty list."""
     skipped: tuple[tuple[str, int], ...] = ()
     """What was counted and not kept, such as a kubeconfig."""
     is_cluster_info: bool = False

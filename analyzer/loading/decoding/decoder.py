@@ -51,6 +51,13 @@ class _List:
     """Items without a kind, which the end of the list may yet tell."""
 
 
+def _built_in_kind_of(listed: _List) -> str | None:
+    """Knative has a ServiceList too."""
+    kind = BUILT_IN_KINDS.get(listed.kind.removesuffix("List"))
+    group = listed.api_version.rpartition("/")[0]
+    return kind.kind if kind and group in (kind.group, *kind.other_groups) else None
+
+
 class Decoder:
     """Takes what the fast path could read, and hands the rest to the exact parser."""
 
@@ -60,6 +67,8 @@ class Decoder:
         self.objects: list[Object] = []
         self.records: list[Record] = []
         self.lists: list[ListSummary] = []
+        self.listed_kind: str | None = None
+        """The built-in kind without a type that the last list is named after."""
         self.skipped: Counter[str] = Counter()
         self._log = log
         self._kind_by_path = kind_by_path
@@ -83,6 +92,7 @@ class Decoder:
         self._open_lists.pop()
         listed = self.objects[ended.first_object :]
         self.lists.append(ListSummary(ended.kind, len(listed)))
+        self.listed_kind = None if end.continued else _built_in_kind_of(ended)
         if end.continued:
             self._log.gaps += [Gap(kind, ANY, "the list is one page of several") for kind in {o.kind for o in listed}]
 

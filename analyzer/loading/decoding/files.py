@@ -172,6 +172,7 @@ class _File:
             log.lose(end.last_line, "the dump is cut short: it ends before the pods of its last namespace")
         if [error.message for error in log.errors] == [CUT_IN_LOG]:
             log.gaps = [CUT_IN_A_LOG if gap.reason == UNREADABLE else gap for gap in log.gaps]
+        is_empty_list = len(lists) == 1 and not (decoder.objects or decoder.records or decoder.skipped or log.problems)
         contents = Contents(
             path=self._request.place.path,
             label=self._request.place.label,
@@ -181,6 +182,7 @@ class _File:
             problems=tuple(log.problems),
             gaps=_narrowed(log.gaps, kind, decoder),
             lists=tuple(decoder.lists),
+            empty_list_of=decoder.listed_kind if is_empty_list else None,
             skipped=tuple(decoder.skipped.items()),
             is_cluster_info=is_cluster_info,
         )
