@@ -6,13 +6,17 @@ import secrets
 from collections import Counter
 from typing import Any
 
+from analyzer.analysis.masking import MASK
 from analyzer.redaction.pseudonyms import Pseudonyms
 from analyzer.redaction.references import References
 from analyzer.redaction.removed_values import RemovedValues
 from analyzer.redaction.shapes import Leaf
+from analyzer.redaction.spellings import random_words
 from analyzer.redaction.vocabulary import OWN_KEY
 
 _RANDOM_ID = re.compile(r"[0-9a-f-]{32,}")
+# In `user:password@host`, which `name:tag@sha256:digest` is not.
+_PASSWORD = re.compile(r"(?<=:)[^/:]+(?=@(?!sha\d+:))")
 _LETTERS = str.maketrans("0123456789abcdef", "BCDFGHJKLMNPQRST")
 
 
@@ -30,14 +34,14 @@ class Survey:
             self.uids.add(text)
         elif (leaf is Leaf.REASON and text.isalpha()) or (leaf is Leaf.KEY and OWN_KEY.fullmatch(text)):
             self.terms.add(text)
+        elif leaf in (Leaf.IMAGE, Leaf.URL_PATH):
+            kept, removed = _without_credentials(leaf, text)
+            self.names.add(kept)
+            self.values.add(removed, field)
         elif leaf in (Leaf.NAME, Leaf.KEY, Leaf.PORT, Leaf.UID):
             self.names.add(text)
         elif leaf in (Leaf.MESSAGE, Leaf.REASON):
             self.values.expect(text)
-        elif leaf is Leaf.URL_PATH:
-            path, _, query = text.partition("?")
-            self.names.add(path)
-            self.values.add(query.split("&"), field)
         else:
             self.values.add(text, field)
             self.counts[_subject(leaf, field)] += 1
@@ -49,6 +53,19 @@ class Survey:
             self.counts["termination messages"] += 1
         else:
             self.counts["annotations" if parent == "annotations" else "other fields"] += 1
+
+
+def _without_credentials(leaf: Leaf, text: str) -> tuple[str, list[str]]:
+    """What stays of an image or a URL's path, and what goes."""
+    removed = _PASSWORD.findall(text)
+    text = _PASSWORD.sub(MASK, text)
+    if leaf is Leaf.URL_PATH:
+        text, *parameters = re.split("[?&;#]", text)
+        tokens = random_words(text)
+        removed += parameters + tokens
+        for token in tokens:
+            text = text.replace(token, MASK)
+    return text, removed
 
 
 def _subject(leaf: Leaf, field: str) -> str:
@@ -78,8 +95,8 @@ class Rewrite:
             return self._placeholder(text, field)
         if leaf in (Leaf.MESSAGE, Leaf.REASON):
             return self.message(text)
-        if leaf is Leaf.URL_PATH:
-            text = text.partition("?")[0]
+        if leaf in (Leaf.IMAGE, Leaf.URL_PATH):
+            text, _ = _without_credentials(leaf, text)
         if self._pseudonyms is None:
             return text
         if leaf is Leaf.KEY:

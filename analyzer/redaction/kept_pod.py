@@ -36,7 +36,8 @@ _SECURITY: Fields = {
     "seccompProfile": plain("type"),
 }
 _CONTAINER: Fields = {
-    **names("name image"),
+    "name": Leaf.NAME,
+    "image": Leaf.IMAGE,
     **plain("imagePullPolicy restartPolicy terminationMessagePolicy"),
     **each(Leaf.SETTING, "command args"),
     **each(_PROBE, "livenessProbe readinessProbe startupProbe"),
@@ -124,7 +125,8 @@ _STATE: Fields = {
     },
 }
 _CONTAINER_STATUS: Fields = {
-    **names("name image"),
+    "name": Leaf.NAME,
+    "image": Leaf.IMAGE,
     **plain("ready started restartCount"),
     **each(_STATE, "state lastState"),
     **each(Leaf.NOISE, "containerID imageID volumeMounts user"),

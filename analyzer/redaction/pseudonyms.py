@@ -15,7 +15,7 @@ _UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
 _IPV4 = rf"{_OCTET}(?:\.{_OCTET}){{3}}(?!\d)"
 _DASHED_IPV4 = rf"{_OCTET}(?:-{_OCTET}){{3}}(?![^\W_])"
-_IPV6 = r"(?=[0-9a-fA-F:]{0,36}::|(?:[0-9a-fA-F]{1,4}:){7})[0-9a-fA-F:]{2,39}(?<![^:]:)(?![\w.]\w|\w)"
+_IPV6 = r"(?=[0-9a-fA-F:]{0,36}::(?!\w{5})|(?:[0-9a-fA-F]{1,4}:){7})[0-9a-fA-F:]{2,39}(?<![^:]:)(?![\w.]\w|\w)"
 _PART = re.compile(
     rf"(?P<own>{OWN_NAME})|(?P<uuid>{_UUID})|(?P<ip>{_IPV4}|{_IPV6})|(?P<dashed>{_DASHED_IPV4})|{WORD.pattern}"
 )
@@ -27,6 +27,7 @@ _IN_MESSAGE = re.compile(
 )
 # What stands before or after a word that is a name.
 _BEFORE_A_NAME = re.compile(r"""(?:["'/@{=]|\blookup |%2F|%3A)$""")
+_BEFORE_AN_ACCOUNT = re.compile(r"""\b(?:[Uu]ser|[Gg]roup|[Rr]ole|database) \\?["']$""")
 _AFTER_A_NAME = re.compile(r"[/@]|:\d")
 _NAMES_ITS_KIND = re.compile(r"\b(?:[Cc]ontainer:?|[Nn]amespace:?|[Pp]od:?|[Nn]ode:?) $")
 _FIELD_PATH = re.compile(
@@ -105,6 +106,8 @@ class Pseudonyms:
         if not text.isalnum():
             is_name = text in self._names or not (_is_prose_without_address(text) or _FIELD_PATH.fullmatch(text))
             return self.key(text) if is_name else text
+        if _BEFORE_AN_ACCOUNT.search(before):
+            return self.name(text)
         is_placed = bool(_BEFORE_A_NAME.search(before) or _AFTER_A_NAME.match(after))
         if text.lower() in PROSE:
             is_name = text in self._names and _is_used_as_name(before, after)

@@ -11,14 +11,16 @@ class Leaf(Enum):
     PLAIN = auto()
     """A number, flag, time, quantity, version or one of the API's own words. Anything else there is removed."""
     NAME = auto()
-    """A name, label value, image, path or address."""
+    """A name, label value, path or address."""
+    IMAGE = auto()
+    """Kept without a password."""
     KEY = auto()
     """The key of a label or taint, or the name of a resource."""
     PORT = auto()
     """A port's number or name."""
     UID = auto()
     URL_PATH = auto()
-    """Kept without its query."""
+    """Kept without its query, a password, and what looks like a token."""
     REASON = auto()
     """Mostly one word, but some controllers write a message there."""
     MESSAGE = auto()

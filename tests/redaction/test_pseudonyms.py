@@ -60,6 +60,8 @@ def test_kubernetes_own_words_stay(message):
         ("mail ann@acme.com", "ann|acme"),
         ("pull 123456789012.dkr.ecr.aws/team/api", "123456789012|team"),
         ("as arn:aws:sts:eu:123456789012:role", "123456789012"),
+        ('User "Annabel" cannot get pods', "Annabel"),
+        ("as arn:aws:iam::123456789012:role", "123456789012|db8"),
         ("Welcome to Ledger", "(?i)ledger"),
         ("restarting failed container server in pod", "server"),
         ("taint {node-role.kubernetes.io/payroll: }", "payroll"),

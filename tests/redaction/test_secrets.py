@@ -1,8 +1,10 @@
 """No removed value is in a copy, whatever its place."""
 
 import base64
+import html
 import json
 import random
+import re
 import string
 from pathlib import Path
 from urllib.parse import quote
@@ -171,3 +173,68 @@ def test_the_words_of_a_problem_are_left_out():
 def test_the_keys_of_a_config_map_stay():
     copy = json.loads(redacted(obj("v1", "ConfigMap", "c", "shop", data={"mode": "fast"})))
     assert copy["items"][1]["data"] == {"mode": ""}
+
+
+def encoded(text):
+    return base64.b64encode(text.encode()).decode()
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        quote,
+        repr,
+        html.escape,
+        str.upper,
+        encoded,
+        lambda value: encoded(f"admin:{value}"),
+        lambda value: quote(quote(value)),
+        lambda value: json.dumps(value, ensure_ascii=False),
+        lambda value: json.dumps(json.dumps(value)),
+        lambda value: json.dumps(value).replace("<", "\\u003c"),
+        lambda value: value.replace(" ", "\n"),
+    ],
+)
+def test_a_value_is_masked_however_it_is_escaped_or_encoded(spell):
+    value = "tr0ub <4dor>/é\"x'y"
+    masked = message_after(f"bad {spell(value)} here", with_env("A", value))
+    assert re.sub(r"""[\\"']""", "", masked) == "bad *** here"
+
+
+TOKEN = "k3J9x0Qm7Lp2Vb8Zr5Tn1Wc4"
+
+
+@pytest.mark.parametrize(
+    ("holder", "repeat"),
+    [
+        (with_env("A", TOKEN), TOKEN[:18]),
+        (with_env("A", f"eu:{TOKEN}:rw"), TOKEN),
+        (with_env("A", encoded("hunter22")), "hunter22"),
+        (obj("v1", "ConfigMap", "c", "shop", binaryData={"k": encoded("hunter22")}), "hunter22"),
+        (
+            obj("v1", "Secret", "s", "shop", data={"k": encoded(json.dumps({"auth": encoded("u:hunter22")}))}),
+            "hunter22",
+        ),
+    ],
+)
+def test_a_part_of_a_value_is_masked(holder, repeat):
+    assert message_after(f"bad {repeat} here", holder) == "bad *** here"
+
+
+@pytest.mark.parametrize("path", [f"/up/{TOKEN}", "/up;id=hunter22", "/up#hunter22", "http://u:hunter22@h/up"])
+def test_a_path_keeps_no_credential(path):
+    probed = pod(spec={"containers": [container(livenessProbe={"httpGet": {"path": path, "port": 80}})]})
+    copy = redacted(probed, event("e", "p", message=f"Get {path}: EOF"))
+    assert ("/up" in copy, TOKEN in copy, "hunter22" in copy) == (True, False, False)
+
+
+@pytest.mark.parametrize(("image", "kept"), [("u:hunter22@r.io/a:1", "u:***@r.io/a:1"), ("a:1@sha256:0f",) * 2])
+def test_an_image_keeps_no_password(image, kept):
+    pulling = pod(spec={"containers": [container(image=image)]})
+    assert redacted(pulling, event("e", "p", message=f"bad image {image}")).count(kept) == 2
+
+
+@pytest.mark.parametrize("value", ["node/worker-1", '"reader",', "image: app:1"])
+def test_the_words_of_an_ordinary_value_are_not_masked(value):
+    message = 'Node worker-1 lacks crd-reader and image "app:1"'
+    assert message_after(message, with_env("A", value)) == message

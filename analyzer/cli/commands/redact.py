@@ -88,6 +88,7 @@ def _summary(copy: "RedactedCopy", output: Path, mapping: Path) -> Iterator[str]
     yield f"Masked a removed value or a credential in {counted(copy.masked_messages, 'message')}."
     if copy.pseudonyms:
         yield f"Replaced names, label values, images, hosts and addresses. Do not send {mapping}: it has the real ones."
+        yield "Kinds, reasons, condition types, versions, and keys under Kubernetes' own domains are as they were."
     else:
         yield "Names, labels, images and addresses are as they were; --anonymize replaces them."
     yield "The messages of events and statuses stay. Read them before you send the copy."
