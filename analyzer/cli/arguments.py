@@ -7,6 +7,9 @@ _SWITCHES = (
     "--all-namespaces",
     "--no-headers",
     "--show-labels",
+    "--show-kind",
+    "--show-managed-fields",
+    "--ignore-not-found",
     "--show-events",
     "--previous",
     "--all-containers",
@@ -16,8 +19,8 @@ _SWITCHES = (
     "--containers",
     "--namespaced",
 )
-_GLOBAL_WITH_VALUE = ("-n", "--namespace", "-f", "--filename")
-_GLOBAL_ALONE = re.compile(r"-A|--all-namespaces|-[nf].+|--(?:namespace|filename)=.*", re.DOTALL)
+_GLOBAL_WITH_VALUE = ("-n", "--namespace", "-f", "--filename", "-o", "--output")
+_GLOBAL_ALONE = re.compile(r"-A|--all-namespaces|-[nfo].+|--(?:namespace|filename|output)=.*", re.DOTALL)
 
 
 def as_typer_takes_them(arguments: Sequence[str]) -> list[str]:
@@ -25,7 +28,7 @@ def as_typer_takes_them(arguments: Sequence[str]) -> list[str]:
 
 
 def _verb_first(arguments: list[str]) -> list[str]:
-    """`-n`, `-A` and `-f` may come before the verb."""
+    """`-n`, `-A`, `-f` and `-o` may come before the verb."""
     verb = 0
     while verb < len(arguments):
         if arguments[verb] in _GLOBAL_WITH_VALUE:

@@ -1,5 +1,6 @@
 """The kinds that a snapshot holds, and the names that kubectl knows them by."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from msgspec import structs
@@ -16,6 +17,7 @@ from analyzer.model.snapshot import Snapshot
 _DEFINITIONS = BUILT_IN_KINDS["CustomResourceDefinition"]
 _OWN_KINDS = KINDS | BUILT_IN_KINDS
 _SERVED_AS = {"nodes.metrics.k8s.io": "nodemetrics", "pods.metrics.k8s.io": "podmetrics"}
+_PLURAL = re.compile(r"[a-z0-9-]+")
 _CATEGORIES = {
     "all": (
         *("Pod", "ReplicationController", "Service", "DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"),
@@ -123,7 +125,8 @@ def _defined(snapshot: Snapshot) -> Iterator[Kind]:
     for (group, kind), spec in definitions(snapshot).items():
         names, versions = spec["names"], spec["versions"].items
         stored = next((version["name"] for version in versions if version["storage"].flag == "true"), spec["version"])
-        defined = Kind(kind, str(names["plural"]), f"{group}/{stored}", namespaced=str(spec["scope"]) != "Cluster")
+        plural = str(names["plural"]) if _PLURAL.fullmatch(str(names["plural"])) else _plural(kind.lower())
+        defined = Kind(kind, plural, f"{group}/{stored}", namespaced=str(spec["scope"]) != "Cluster")
         yield structs.replace(defined, other_names=(*names["shortNames"].strings, str(names["singular"])))
 
 

@@ -7,6 +7,7 @@ from analyzer.analysis.health.services import services
 from analyzer.analysis.health.workloads import pods_of
 from analyzer.analysis.lookup import not_found
 from analyzer.kubectl.api_resources import resolve_kind
+from analyzer.kubectl.coverage import coverage_warnings
 from analyzer.model.base import Ref, Value
 from analyzer.model.errors import KubesnapError, NotFoundError
 from analyzer.model.fields import Fields
@@ -80,7 +81,8 @@ def _pods(snapshot: Snapshot, request: LogRequest, tell: Callable[[str], None]) 
         chosen = [pod for pod in chosen if request.selector.matches(pod.labels)]
         if not chosen:
             place = f" in namespace {request.namespace}" if request.namespace else ""
-            raise NotFoundError(f"no pod{place} matches the selector")
+            doubts = coverage_warnings(snapshot, [KINDS[Pod.KIND]], request.namespace)
+            raise NotFoundError("; ".join([f"no pod{place} matches the selector", *doubts]))
         return [(pod.namespace, pod.name) for pod in chosen]
     word, _, name = request.target.rpartition("/")
     kind = resolve_kind(snapshot, word or "pod")

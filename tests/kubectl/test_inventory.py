@@ -49,3 +49,13 @@ def test_the_version_of_a_bundle():
     write("b/cluster-info/cluster_version.json", as_json({"info": {"gitVersion": "v1.31.2"}}))
     assert "Server Version: v1.31.2\n" in kubesnap("version", "b").out
     assert json.loads(kubesnap("version", "b", "-o", "json").out)["serverVersion"] == {"gitVersion": "v1.31.2"}
+
+
+def test_a_kind_whose_definition_lacks_its_plural_can_be_got():
+    spec = {"group": "example.com", "names": {"kind": "Widget"}}
+    path = dump(
+        obj("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.example.com", spec=spec),
+        obj("example.com/v1", "Widget", "w", "default"),
+    )
+    assert kubesnap("api-resources", "--api-group", "example.com", "-o", "name", path).out == "widgets.example.com\n"
+    assert kubesnap("get", "widgets", "-o", "name", "-f", path).out == "widget.example.com/w\n"

@@ -163,3 +163,22 @@ def test_the_library_never_passes_the_end_of_a_log_for_all_of_it():
     with pytest.raises(analyzer.KubesnapError, match="whole_logs=True"):
         analyzer.read_log(analyzer.load(path), "db", namespace="data")
     assert len(list(analyzer.read_log(analyzer.load(path, whole_logs=True), "db", namespace="data"))) == 5000
+
+
+@pytest.mark.parametrize(
+    ("habit", "plain"),
+    [
+        ("logs web-a --follow --max-log-requests 9 -n shop", "logs web-a -n shop"),
+        ("get pods -A -w", "get pods -A"),
+        ("-o yaml get nodes --show-managed-fields", "get nodes -o yaml"),
+        ("version --short", "version"),
+    ],
+)
+def test_flags_that_mean_nothing_for_a_snapshot_are_accepted(habit, plain):
+    path = bundle()
+    assert kubesnap(*habit.split(), "-f", path)[:2] == (0, kubesnap(*plain.split(), "-f", path)[1])
+
+
+def test_a_prefix_names_no_container_where_the_file_does_not():
+    outcome = logs("web-b", "-n", "shop", "--all-containers", "--prefix", files={"k3s/podlogs/shop-web-b": "up\n"})
+    assert outcome.out == "[pod/web-b] up\n"

@@ -101,3 +101,13 @@ def test_an_empty_list_of_no_known_namespace_shows_nothing():
         write("b.json", json.dumps({"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClassList", "items": []})),
     )
     assert (loaded.has_all("Service", "shop"), loaded.has_all("PriorityClass")) == (False, True)
+
+
+def test_only_what_did_not_exist_is_ignored():
+    path = dump(*CLUSTER)
+    assert kubesnap("get", "pod", "gone", "--ignore-not-found", "-f", path)[:] == (0, b"", "")
+    assert kubesnap("get", "svc", "gone", "--ignore-not-found=true", "-f", path).code == 1
+
+
+def test_logs_by_selector_say_that_pods_are_missing():
+    assert "has no pods" in kubesnap("logs", "-l", "app=web", "-f", dump(node())).err

@@ -25,6 +25,11 @@ def get(
     show_labels: Annotated[bool, typer.Option("--show-labels", help="Show all labels as the last column.")] = False,
     show_kind: Annotated[bool, typer.Option("--show-kind", help="Put the kind before each name.")] = False,
     no_headers: NoHeaders = False,
+    ignore_not_found: Annotated[
+        bool, typer.Option("--ignore-not-found", help="Say nothing of a name that did not exist.")
+    ] = False,
+    show_managed_fields: Annotated[bool, typer.Option("--show-managed-fields", hidden=True, help="Always.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", "-w", hidden=True, help="Nothing changes.")] = False,
     format_: Annotated[str | None, format_option(*_FORMATS)] = None,
 ) -> None:
     """List objects of any kind, as kubectl does.
@@ -42,6 +47,7 @@ def get(
     """
     from analyzer.kubectl import formats, output, sorting
     from analyzer.kubectl.api_resources import group_kind_of, kind_of
+    from analyzer.kubectl.coverage import coverage_warnings
     from analyzer.kubectl.field_selector import parse_field_selector
     from analyzer.kubectl.request import parse_request
     from analyzer.kubectl.tables.printer import TableOptions, qualified_name, tables
@@ -50,6 +56,9 @@ def get(
     request = parse_request(targets, None if all_namespaces else namespace, selector, False)
     snapshot = load_for(request, source)
     found = request.find(snapshot)
+    is_quiet = ignore_not_found and not any(coverage_warnings(snapshot, found.kinds, request.namespace))
+    if is_quiet:
+        found = structs.replace(found, errors=[])
     objects = found.objects
     if field_selector:
         tests = {group_kind_of(kind): parse_field_selector(snapshot, field_selector, kind) for kind in found.kinds}
@@ -76,5 +85,8 @@ def get(
             objects = sorted(objects, key=lambda obj: position[kind_of(obj)])
         console.write_verbatim(tables(snapshot, objects, options))
     warnings = output.pairing_warnings(objects if format_ in (None, "wide") else ())
-    say_on_stderr(snapshot, request, found, warnings)
+    if found.objects or not is_quiet:
+        say_on_stderr(snapshot, request, found, warnings)
+    if watch:
+        console.say("", "A snapshot does not change, so there is nothing to watch.")
     source.finish(snapshot, failed=bool(found.errors) or not has_answer)

@@ -64,6 +64,8 @@ def logs(
         str | None, typer.Option(metavar="PATTERN", help="Search current and previous logs for a regular expression.")
     ] = None,
     ignore_case: Annotated[bool, typer.Option("--ignore-case", "-i", help="With --grep.")] = False,
+    follow: Annotated[bool, typer.Option("--follow", hidden=True, help="Ignored: the log has ended.")] = False,
+    max_log_requests: Annotated[int, typer.Option(hidden=True, help="Ignored.")] = 0,
 ) -> None:
     """Print a container's log, or search all logs.
 
@@ -106,7 +108,7 @@ def logs(
         found = find_logs(snapshot, request, lambda note: console.say("", note))
         if is_cut_by_default:
             console.say("", f"With -l, the last {tail} lines of each log are shown; --tail -1 shows all.")
-        prefixes = [f"[pod/{each.pod}/{each.log.container}] " if prefix or all_pods else "" for each in found]
+        prefixes = [_prefix(each) if prefix or all_pods else "" for each in found]
         _print(snapshot, found, prefixes, options)
     source.finish(snapshot)
 
@@ -121,6 +123,12 @@ def _pod_and_container(
     if len(targets) > 2 or (len(targets) == 2 and container):
         raise KubesnapError("give one pod and at most one container; the snapshot goes after -f")
     return targets[0] if targets else None, targets[1] if len(targets) == 2 else container
+
+
+def _prefix(found: "PodLog") -> str:
+    """A line of a file that holds every container may be of any."""
+    container = "" if found.log.mixes_containers else f"/{found.log.container}"
+    return f"[pod/{found.pod}{container}] "
 
 
 def _compiled(pattern: str, ignore_case: bool) -> re.Pattern[str]:

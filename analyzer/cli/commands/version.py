@@ -21,6 +21,7 @@ def version(
     source: SnapshotOptions,
     paths: Paths = None,
     client: Annotated[bool, typer.Option("--client", help="Only kubesnap's version; read no snapshot.")] = False,
+    short: Annotated[bool, typer.Option("--short", hidden=True, help="Always.")] = False,
     format_: Annotated[str | None, format_option("json", "yaml")] = None,
 ) -> None:
     """kubesnap's version, and the cluster's if the snapshot has it.
