@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from enum import Enum, StrEnum, auto
+from typing import Literal
 
 from analyzer.model.base import Value
 
@@ -176,7 +177,28 @@ class TimeChart(Value, frozen=True):
     marks: Sequence[Mark]
 
 
-Chart = Gauges | NodeMap | TimeChart
+class Line(Value, frozen=True):
+    label: str
+    values: Sequence[int | None]
+    """None breaks the line."""
+    style: Literal["main", "second", "third", "bound"]
+
+
+class LineChart(Value, frozen=True):
+    title: str
+    resource: str
+    lines: Sequence[Line]
+
+
+class LineCharts(Value, frozen=True):
+    """Side by side, over the same times."""
+
+    times: Sequence[datetime]
+    gaps: Sequence[bool]
+    charts: Sequence[LineChart]
+
+
+Chart = Gauges | NodeMap | TimeChart | LineCharts
 """Drawn only in a page, so what a chart shows must also be in a table."""
 
 

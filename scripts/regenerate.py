@@ -30,6 +30,8 @@ RESULTS = {
     "whatif": analyzer.WhatIf,
     "diff": analyzer.Diff,
     "timeline": analyzer.Timeline,
+    "history": analyzer.History,
+    "rightsize": analyzer.Rightsizing,
 }
 # Those that quote output, and the snapshot that each has in use.
 PAGES = {"README.md": "", "docs/incident.md": "", "docs/ticket.md": "fixtures/bundle.tar.gz"}

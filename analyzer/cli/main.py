@@ -32,7 +32,7 @@ Exit codes: 0 done; 1 the answer is no; 2 a wrong call, or nothing usable in the
 _GATES = ("check", "validate", "whatif")
 # Each is the function of that name in the file of that name in `commands/`.
 _GROUPS = {
-    "Find out what is wrong": ("report", "why", "timeline", "diff", "explain"),
+    "Find out what is wrong": ("report", "why", "timeline", "diff", "history", "explain"),
     "Look around, as with kubectl": (
         "use",
         "get",
@@ -44,7 +44,7 @@ _GROUPS = {
         "api-resources",
         "version",
     ),
-    "Plan capacity": ("capacity", "utilization", "whatif"),
+    "Plan capacity": ("capacity", "rightsize", "utilization", "whatif"),
     "Check and share a snapshot": ("check", "validate", "redact"),
 }
 COMMANDS = tuple(name for names in _GROUPS.values() for name in names)

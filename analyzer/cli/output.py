@@ -22,6 +22,8 @@ _EXTENSIONS = {
     ".htm": "html",
     ".json": "json",
     ".csv": "csv",
+    ".yaml": "yaml",
+    ".yml": "yaml",
     ".log": "log",
     ".xml": "junit",
     ".sarif": "sarif",

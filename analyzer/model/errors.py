@@ -59,3 +59,10 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A suggestion to append to a message, or nothing if no choice is close."""
     close = get_close_matches(word, list(choices), n=1)
     return f" (did you mean {close[0]}?)" if close else ""
+
+
+class Unreadable(Value, frozen=True):
+    """In a series of snapshots, an input of which nothing can be used."""
+
+    source: str
+    reason: str

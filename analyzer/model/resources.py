@@ -10,6 +10,9 @@ ResourceList = Mapping[str, Quantity]
 Amounts = Mapping[str, int]
 """Millicores for cpu, whole units for all else."""
 
+BYTES_A_MILLICORE = 2**32 / 1000
+"""To rank cpu against memory, a core is set equal to 4 GiB."""
+
 _FIRST = {CPU: 0, MEMORY: 1, PODS: 2, STORAGE: 3}
 
 

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from analyzer import document as doc
-from analyzer.render import cells, geometry
+from analyzer.render import cells, geometry, line_charts
 from analyzer.version import __version__
 
 _OPEN_ENTRIES = 3
@@ -33,6 +33,7 @@ def render_html(document: doc.Document) -> str:
         cells=cells,
         folds=_folds,
         geometry=geometry,
+        plot=line_charts.plot,
         shape=lambda value: type(value).__name__,
         sort_key=_sort_key,
     )

@@ -1,1 +1,1 @@
-"""The two results that join analyses with findings: the report and the diff."""
+"""The results that join analyses with findings and incidents."""

@@ -1,11 +1,13 @@
 """Which changes bear on an object that has begun to fail."""
 
 from collections.abc import Collection, Iterable
+from typing import TypeVar
 
 from analyzer.analysis.diff.change import Change
 from analyzer.analysis.diff.specs import Spec
 from analyzer.model.base import Ref
 
+_C = TypeVar("_C", bound=Change)
 REFUSALS = ("quota-exceeded", "admission-refused")
 _GOVERN_A_NAMESPACE = ("ResourceQuota", "LimitRange")
 _NAMING_FIELDS = ("name", "secretName")
@@ -16,9 +18,7 @@ def names_in(spec: Spec) -> set[str]:
     return {value for path, value in spec.template.items() if path[-1] in _NAMING_FIELDS}
 
 
-def bearing_on(
-    subject: Ref, uses: Collection[str], changes: Iterable[Change], was_refused: bool = False
-) -> list[Change]:
+def bearing_on(subject: Ref, uses: Collection[str], changes: Iterable[_C], was_refused: bool = False) -> list[_C]:
     """Changes to the object itself, to the configuration that it `uses`, and to policies if admission refused it."""
 
     def bears(change: Change) -> bool:

@@ -23,6 +23,7 @@ def two_moments(captures: Sequence[Capture]) -> Problem | None:
         sign = _sign_of_two_moments(earlier, later)
         if sign and not _completes(earlier, later):
             message = f"{_both(earlier.label, later.label)} hold the same pods at different times: {sign}"
+            message += ". `history` and `diff` keep snapshots apart"
             return Problem(severity=Severity.WARNING, file=earlier.label, message=message, code=ProblemCode.TWO_MOMENTS)
     return None
 

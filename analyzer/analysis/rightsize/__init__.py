@@ -1,0 +1,1 @@
+"""Requests against measured usage."""

@@ -1,0 +1,54 @@
+"""`kubesnap rightsize`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from analyzer.cli.options import AllNamespaces, Namespaces, OutputFiles, format_option
+from analyzer.cli.output import REPORT_FORMATS, Output
+from analyzer.cli.series import SeriesPaths, finish_series, read_series
+from analyzer.cli.snapshot_options import SnapshotOptions
+
+if TYPE_CHECKING:
+    from analyzer.analysis.rightsize.results import Rightsizing
+
+_FORMATS = (*REPORT_FORMATS, "yaml")
+
+
+def rightsize(
+    source: SnapshotOptions,
+    paths: SeriesPaths = None,
+    margin: Annotated[float, typer.Option(metavar="PERCENT", help="What to add to the peak.")] = 20,
+    namespaces: Namespaces = None,
+    all_namespaces: AllNamespaces = False,
+    output: Annotated[str | None, format_option(*_FORMATS)] = None,
+    output_files: OutputFiles = None,
+) -> None:
+    """Requests against peak usage, and what to request instead.
+
+    It needs the pods' metrics, and the more snapshots the better.
+
+    \b
+    Examples:
+      kubesnap rightsize dumps/
+      kubesnap rightsize dumps/ -n shop --margin 30 -o yaml > patches.yaml
+    """
+    from analyzer.analysis.rightsize.suggestions import rightsize
+    from analyzer.views.rightsize import rightsize_view
+
+    inputs = source.inputs(paths)
+    out = Output(output, output_files, inputs, _FORMATS)
+    chosen = () if all_namespaces else namespaces or ()
+    result = rightsize(read_series(source, paths, inputs), margin=margin, namespaces=chosen)
+    out.emit(result, rightsize_view, {"yaml": _patches})
+    finish_series(source, result.snapshots)
+
+
+def _patches(result: "Rightsizing") -> str:
+    from analyzer.kubectl.yaml_writer import to_yaml
+    from analyzer.model.words import counted, number
+    from analyzer.render.cells import visible
+
+    head = [f"Strategic merge patches: the peak plus {number(result.margin_percent)}%.", *result.caveats]
+    documents = (f"---\n# From {counted(each.samples, 'sample')}.\n{to_yaml(each.manifest)}" for each in result.patches)
+    return "".join(f"# {visible(line)}\n" for line in head) + "".join(documents)

@@ -1,0 +1,66 @@
+"""Read many snapshots, one at a time."""
+
+import gc
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from analyzer.loading.bundles import paths
+from analyzer.loading.bundles.roots import Roots
+from analyzer.loading.inputs import STDIN, Input
+from analyzer.loading.loader import load
+from analyzer.model.errors import KubesnapError, Unreadable
+from analyzer.model.snapshot import Snapshot
+
+_MOST_PATHS_LOOKED_AT = 2000
+_NOTES = re.compile(r"\.(?:md|html?|sha\d*|md5|sh)$|^README|^kubesnap\.ya?ml$")
+
+
+def load_each(
+    *paths: str | os.PathLike[str], assume_complete: Iterable[str] = (), processes: int = 1
+) -> Iterator[Snapshot | Unreadable]:
+    """Each path as a snapshot of its own, for `history` and `rightsize`. One folder stands for its entries."""
+    complete = [assume_complete] if isinstance(assume_complete, str) else list(assume_complete)
+    inputs = series_inputs([Input.named(os.fspath(path)) for path in paths])
+    return one_by_one(inputs, lambda each: load(each.path, assume_complete=complete, processes=processes))
+
+
+def series_inputs(given: Sequence[Input]) -> list[Input]:
+    for each in given:
+        if each.path != STDIN and not os.path.exists(each.path):  # noqa: PTH110 (Path.exists raises for some names)
+            raise KubesnapError(f"{each.label}: no such file or folder")
+    if len(given) != 1 or not Path(given[0].path).is_dir():
+        return list(dict.fromkeys(given))
+    folder = Path(given[0].path)
+    try:
+        names = sorted(name for name in os.listdir(folder) if not name.startswith(".") and not _NOTES.search(name))  # noqa: PTH208
+    except OSError as error:
+        raise KubesnapError(f"{given[0].label}: {error.strerror}") from None
+    if not names or _is_one_snapshot(folder, names):
+        return list(given)
+    return [Input.named(os.path.join(given[0].path, name)) for name in names]  # noqa: PTH118 (as it was typed)
+
+
+def one_by_one(inputs: Sequence[Input], read: Callable[[Input], Snapshot]) -> Iterator[Snapshot | Unreadable]:
+    for each in inputs:
+        gc.collect()  # a snapshot and what was computed from it refer to each other
+        try:
+            yield read(each)
+        except KubesnapError as error:
+            if len(inputs) == 1:
+                raise
+            yield Unreadable(each.label, str(error).partition("\n")[0].removeprefix(f"{each.label}: "))
+
+
+def _is_one_snapshot(folder: Path, names: Sequence[str]) -> bool:
+    """A bundle, a folder around one bundle, or a file for each kind."""
+    kinds = {paths.kind_of_word(name.partition(".")[0]) for name in names} - {None}
+    if len(kinds) > 1:
+        return True
+    roots = Roots()
+    for path in islice(folder.rglob("*"), _MOST_PATHS_LOOKED_AT):
+        roots.notice(path.relative_to(folder).as_posix())
+    holders = [name for name in names if (folder / name).is_dir() or Path(name).suffix not in ("", ".log", ".txt")]
+    return "" in roots.layouts or (bool(roots.layouts) and len(holders) == 1)

@@ -1,0 +1,142 @@
+"""Requests, limits and usage over time."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from analyzer.analysis.ledger import Charge, Tally, charges_by_node, node_tallies
+from analyzer.model.base import Value
+from analyzer.model.resources import BYTES_A_MILLICORE, CPU, MEMORY
+from analyzer.model.snapshot import Snapshot
+from analyzer.reporting.history.results import Figures, Growth, Levels, Trend
+
+_MOST_MOVERS = 10
+_LEAST_RISES, _LEAST_GROWTH, _LEAST_BYTES = 3, 1.5, 64 * 2**20
+
+
+class Level(NamedTuple):
+    allocatable: int | None
+    requests: int | None
+    limits: int | None
+    usage: int | None
+
+
+class Load(Value, frozen=True, array_like=True):
+    pods: int | None
+    cpu: Level
+    memory: Level
+    usage_is_partial: bool = False
+    largest_pod: int | None = None
+    """The most memory that one pod uses."""
+
+
+class Loads(Value, frozen=True):
+    """Of one snapshot."""
+
+    cluster: Load
+    pools: dict[str, Load]
+    workloads: dict[str, Load]
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, namespaces: Sequence[str]) -> "Loads":
+        tallies, pools = node_tallies(snapshot), defaultdict(list)
+        for node in snapshot.nodes:
+            pools[node.pool].append(tallies[node.name])
+        charges = [charge for node, each in charges_by_node(snapshot).items() if node for charge in each]
+        workloads = defaultdict(list)
+        for charge in charges:
+            if not namespaces or charge.pod.namespace in namespaces:
+                workloads[snapshot.workload_of(charge.pod)].append(charge)
+        return cls(
+            _load(Tally.of_all(snapshot, tallies.values()) if tallies else Tally(snapshot, charges)),
+            {name: _load(Tally.of_all(snapshot, parts)) for name, parts in pools.items() if name},
+            {f"{ref.namespace}/{ref.argument}": _load(Tally(snapshot, own), own) for ref, own in workloads.items()},
+        )
+
+    def or_nothing(self, load: Load | None) -> Load:
+        """A pool or a workload that a whole snapshot lacks took nothing."""
+        nothing = Level(None, 0, 0, None if self.cluster.cpu.usage is None else 0)
+        return load or Load(0, nothing, nothing)
+
+
+def _load(tally: Tally, charges: Iterable[Charge] = ()) -> Load:
+    levels = [tally.figures(name) for name in (CPU, MEMORY)]
+    cpu, memory = (Level(each.allocatable, each.requests, each.limits, each.usage) for each in levels)
+    largest = max((charge.usage.get(MEMORY, 0) for charge in charges if charge.usage), default=None)
+    return Load(tally.pods, cpu, memory, tally.usage_is_partial, largest)
+
+
+def trend(name: str, loads: Sequence[Load | None]) -> Trend:
+    """Usage with some metrics missing would be a dip, so it is a gap, unless it is always so."""
+    measured = [load for load in loads if load and load.cpu.usage]
+    is_always_partial = all(load.usage_is_partial for load in measured)
+
+    def levels(resource: str) -> Levels:
+        found: list[Level | None] = [getattr(load, resource) if load else None for load in loads]
+        usage: Figures = [
+            level.usage if load and level and (is_always_partial or not load.usage_is_partial) else None
+            for load, level in zip(loads, found, strict=True)
+        ]
+        return Levels(
+            allocatable=[level.allocatable if level else None for level in found],
+            requests=[level.requests if level else None for level in found],
+            limits=[level.limits if level else None for level in found],
+            usage=usage,
+        )
+
+    return Trend(
+        name=name, pods=[load.pods if load else None for load in loads], cpu=levels(CPU), memory=levels(MEMORY)
+    )
+
+
+class Movers:
+    """Is shown the whole snapshots in order, and keeps only the extremes of each workload."""
+
+    def __init__(self) -> None:
+        self._ranges: dict[str, list[tuple[float, float] | None]] = {}
+        self._counts: dict[str, int] = defaultdict(int)
+        self._snapshots = 0
+        self._rises: dict[str, tuple[Growth, int]] = {}
+        self._growth: list[Growth] = []
+
+    def add(self, workloads: Mapping[str, Load], time: datetime) -> None:
+        self._snapshots += 1
+        for name, load in workloads.items():
+            self._counts[name] += 1
+            usage = (None, None) if load.usage_is_partial else (load.cpu.usage, load.memory.usage)
+            sizes = (load.cpu.requests, load.memory.requests, *usage)
+            ranges = self._ranges.setdefault(name, [None] * len(sizes))
+            for index, (size, weight) in enumerate(zip(sizes, (BYTES_A_MILLICORE, 1) * 2, strict=True)):
+                if size is not None:
+                    low, high = ranges[index] or (size * weight, size * weight)
+                    ranges[index] = min(low, size * weight), max(high, size * weight)
+            if load.largest_pod is not None:
+                self._follow(name, load.largest_pod, time)
+
+    def largest(self) -> list[str]:
+        def movement(name: str) -> float:
+            was_absent = self._counts[name] < self._snapshots
+            return max((high - (0 if was_absent else low) for low, high in filter(None, self._ranges[name])), default=0)
+
+        return [name for name in sorted(self._ranges, key=movement, reverse=True)[:_MOST_MOVERS] if movement(name)]
+
+    def growth(self) -> list[Growth]:
+        ongoing = [rise for rise, steps in self._rises.values() if _is_steady(rise, steps)]
+        return sorted(self._growth + ongoing, key=lambda rise: rise.start_bytes - rise.end_bytes)
+
+    def _follow(self, name: str, size: int, time: datetime) -> None:
+        rise, steps = self._rises.get(name, (None, 0))
+        # A rise of less than a fiftieth is noise.
+        if rise and size > rise.end_bytes * 1.02:
+            longer = Growth(workload=name, start=rise.start, end=time, start_bytes=rise.start_bytes, end_bytes=size)
+            self._rises[name] = longer, steps + 1
+            return
+        if rise and _is_steady(rise, steps):
+            self._growth.append(rise)
+        self._rises[name] = Growth(workload=name, start=time, end=time, start_bytes=size, end_bytes=size), 0
+
+
+def _is_steady(rise: Growth, steps: int) -> bool:
+    is_large = rise.end_bytes >= max(rise.start_bytes * _LEAST_GROWTH, rise.start_bytes + _LEAST_BYTES)
+    return steps >= _LEAST_RISES and is_large

@@ -1,0 +1,154 @@
+"""`history`, on a generated day."""
+
+import gc
+import weakref
+from pathlib import Path
+
+import pytest
+
+import analyzer
+from tests.analysis import day
+from tests.analysis.day import at, cluster, write_day
+from tests.loading import forms
+from tests.support import HEALTHY, INCIDENT, MI, as_list, as_yaml, kubesnap, write
+
+
+def history(*paths, **more):
+    return analyzer.history(analyzer.load_each(*paths), **more)
+
+
+def times(period):
+    return period.absent_before, period.first_seen, period.last_seen, period.absent_after
+
+
+def around(hours):
+    return at(hours.start - 1), at(hours.start), at(hours[-1]), at(hours.stop)
+
+
+def test_each_planted_trouble_has_its_start_and_end():
+    result = history(write_day())
+    assert [(each.captured_at, each.gap) for each in result.snapshots] == [(at(hour), None) for hour in range(24)]
+
+    (rollout,) = [each for each in result.incidents if each.cause.name == "api"]
+    assert (rollout.cause.code, rollout.ongoing, list(map(times, rollout.periods))) == (
+        "image-not-found",
+        False,
+        [around(day.BAD_IMAGE)],
+    )
+    assert [(change.seen, str(change)) for change in rollout.changes] == [
+        (at(5), "deployment shop/api: image of app: app:1 -> app:2")
+    ]
+    assert [(change.name, change.not_before, change.seen) for change in result.changes] == [
+        ("api", at(4), at(5)),
+        ("api", at(7), at(8)),
+    ]
+
+    (leak,) = result.memory_growth
+    assert (leak.workload, leak.start, leak.end, leak.end_bytes) == ("shop/deployment/cache", at(9), at(15), 2000 * MI)
+
+    jumpy, web = result.hpas
+    assert (list(map(times, web.at_max)), web.at_max_percent, web.flapping) == ([around(day.SATURATION)], 12.5, False)
+    (held,) = [each for each in result.findings if each.rule == "hpa-at-max-replicas"]
+    assert (held.first_seen, held.last_seen) == (at(17), at(19))
+    assert (jumpy.flapping, jumpy.reversals) == (True, 5)
+
+
+def test_figures_follow_the_cluster_its_pools_and_its_movers():
+    result = history(write_day(hours=[16, 17]))
+    assert result.cluster.cpu.requests == [100 + 8 * 500, 100 + 11 * 500]
+    assert result.cluster.cpu.usage == [2 * (900 + 20 * 16), 2 * (900 + 20 * 17)]
+    assert [(pool.name, pool.pods) for pool in result.pools] == [("a", [6, 7]), ("b", [3, 5])]
+    assert [(mover.name, mover.cpu.requests) for mover in result.movers] == [("shop/deployment/web", [1500, 3000])]
+
+
+def only(items, namespace):
+    return [item for item in items if item["metadata"].get("namespace") in (None, namespace)]
+
+
+@pytest.mark.parametrize(
+    ("gap", "text"),
+    [
+        ("unreadable", "error: You must be logged in to the server"),
+        ("damaged", as_yaml(as_list(cluster(6))).replace("cpu: 500m", "cpu: [")),
+        (
+            "partial",
+            as_yaml(
+                as_list(
+                    only(cluster(6), "kube-system")[:6] + [item for item in cluster(6) if item["kind"] == "Deployment"]
+                )
+            ),
+        ),
+        ("other-cluster", as_yaml(as_list(cluster(6, "theirs")[:6]))),
+    ],
+    ids=lambda value: value[:14],
+)
+def test_a_bad_snapshot_is_a_gap_and_never_a_dip(gap, text):
+    paths = [write(f"{hour}.yaml", text if hour == 6 else as_yaml(as_list(cluster(hour)))) for hour in range(4, 9)]
+    result = history(*paths)
+    assert [each.gap for each in result.snapshots] == [None, None, gap, None, None]
+    assert (result.cluster.pods[2], result.cluster.cpu.usage[2], result.hpas[0].replicas[2]) == (None, None, None)
+    assert [list(map(times, each.periods)) for each in result.incidents] == [[around(day.BAD_IMAGE)]]
+    assert "·" in kubesnap("history", *paths).out
+
+
+def test_a_finding_does_not_end_where_its_rule_lacked_data():
+    without_hpas = [item for item in cluster(18) if item["kind"] != "HorizontalPodAutoscaler"]
+    write("day/x.yaml", as_yaml(as_list(without_hpas)))
+    result = history(write_day(hours=[17, 19]))
+    (held,) = [each for each in result.findings if each.rule == "hpa-at-max-replicas"]
+    assert (len(held.periods), held.ongoing, result.changes) == (1, True, [])
+
+
+def test_a_finding_that_comes_back_has_two_periods():
+    paths = [
+        write(f"{n}.yaml", as_yaml(as_list(cluster(hour))).replace(day.stamp(hour), day.stamp(n)))
+        for n, hour in enumerate([17, 20, 18])
+    ]
+    (held,) = [each for each in history(*paths).findings if each.rule == "hpa-at-max-replicas"]
+    assert list(map(times, held.periods)) == [(None, at(0), at(0), at(1)), (at(1), at(2), at(2), None)]
+
+
+def test_snapshots_that_are_all_alike_partial_are_lower_bounds():
+    paths = [write(f"{hour}.yaml", as_yaml(as_list(only(cluster(hour), "shop")))) for hour in (4, 5)]
+    result = history(*paths)
+    assert ([each.gap for each in result.snapshots], result.lower_bound, len(result.incidents)) == (
+        [None, None],
+        True,
+        1,
+    )
+
+
+def test_only_one_snapshot_is_held_at_a_time():
+    alive = []
+
+    def watched(snapshot):
+        gc.collect()
+        assert [each for each in alive if each()] == []
+        alive.append(weakref.ref(snapshot))
+        return snapshot
+
+    analyzer.history(map(watched, analyzer.load_each(write_day(hours=range(4, 8)))))
+    assert len(alive) == 4
+
+
+def test_a_folder_that_is_one_snapshot_is_not_taken_apart():
+    for kind in ("Node", "Pod"):
+        write(f"parts/{kind.lower()}s.yaml", as_yaml(as_list(item for item in cluster(0) if item["kind"] == kind)))
+    result = history("parts")
+    assert [each.source for each in result.snapshots] == ["parts"]
+    assert "Only one snapshot" in result.caveats[0]
+    write("archives/a.tar", forms.tar({"dump.yaml": HEALTHY.read_text()}))
+    write("archives/b/dump.yaml", INCIDENT.read_text())
+    assert [Path(each.source).name for each in history("archives").snapshots] == ["a.tar", "b"]
+
+
+def test_the_page_has_charts_with_their_gaps():
+    write(f"{write_day(hours=range(3, 9))}/x.yaml", as_yaml(as_list(cluster(6, "theirs"))))
+    page = kubesnap("history", "day", "-o", "html").out
+    assert "shop/web: replicas" in page
+    assert "<rect" in page
+
+
+def test_a_path_that_does_not_exist_is_a_wrong_call():
+    outcome = kubesnap("history", HEALTHY, "typo.yaml")
+    assert (outcome.code, "typo.yaml" in outcome.err) == (2, True)
