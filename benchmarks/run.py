@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.inputs import Inputs
+from benchmarks.manifests import write_release
 from benchmarks.measure import Cost, measure
 from benchmarks.shapes import SHAPES
 
@@ -199,6 +200,18 @@ class Benchmark:
         row("report -o json", report, None, "")
         row("diagnosis alone", Cost(seconds, seconds, 0), seconds / (report.cpu - seconds), "0.15")
 
+    def apply(self) -> None:
+        heading("200 changed workloads, applied at 10,000 pods", "CPU time over report's", "target")
+        dump, release = self.inputs.dump(10_000), self.inputs.folder / "release.yaml"
+        write_release(self.inputs.dump(10_000, "--json"), 200, release)
+        report = self.kubesnap("report", dump, "-o", "json", totals_of=dump)
+        cost = self.kubesnap("whatif", dump, "--apply", release, "-o", "json")
+        rollouts = sum(each["rollout"] is not None for each in json.loads(self.output.read_bytes())["workloads"])
+        if rollouts != 200:
+            raise SystemExit(f"{release}: {rollouts} of 200 workloads were rolled out")
+        row("report -o json", report, 1, "")
+        row("whatif --apply -o json", cost, cost.cpu / report.cpu, "3")
+
     def start(self) -> None:
         heading("Start-up", "seconds more than Python's", "target")
         python = measure([sys.executable, "-c", "pass"], self.output, 10)
@@ -231,6 +244,7 @@ def main() -> None:
         "release": Benchmark.release,
         "shapes": Benchmark.shapes,
         "diagnosis": Benchmark.diagnosis,
+        "apply": Benchmark.apply,
         "index": lambda benchmark: benchmark.index(10_000),
         "large-index": lambda benchmark: benchmark.index(150_000),
         "scale": Benchmark.scale,
