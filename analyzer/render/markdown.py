@@ -13,9 +13,8 @@ MOST_BYTES = 65_000
 _CUTS = (2000, 500, 200, 100, 50, 25, 10, 5, 2)
 _LONGEST_TEXT = 1500
 _CUT = "to fit a pull-request comment"
-_SPECIAL = re.compile(
-    r"[\\`*\[\]<>|&~$]|(?<![a-zA-Z0-9])_|_(?![a-zA-Z0-9])|^[#+=-]|(?<=^\d)[.)]|(?<=:)/(?=/)|(?<=www)\."
-)
+_SPECIAL = re.compile(r"[\\`*\[\]<|&~$]|(?<! -)>|(?<![a-zA-Z0-9])_|_(?![a-zA-Z0-9])|^[#+=-]|(?<=:)/(?=/)|(?<=www)\.")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 # GitHub makes links and mentions of these even when they are escaped, but not inside code.
 _LINKED = re.compile(r"((?:[\w.:/+-]*(?:@|://|www\.)|(?<!\w)#(?=\d))[\w.:/@#=%?+-]*\w)")
 _NOTE_LABELS = {doc.Tone.WARNING: "> **Caveat:** ", doc.Tone.ERROR: "> **Error:** "}
@@ -37,9 +36,8 @@ def render_markdown(document: doc.Document) -> str:
 def escaped(text: str) -> str:
     text = visible(text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}... (cut)").strip()
     pieces = _LINKED.split(text)
-    return "".join(f"`{p}`" if i % 2 else _SPECIAL.sub(r"\\\g<0>", p) for i, p in enumerate(pieces)).replace(
-        "``", "` `"
-    )
+    text = "".join(f"`{p}`" if i % 2 else _SPECIAL.sub(r"\\\g<0>", p) for i, p in enumerate(pieces))
+    return _LIST_NUMBER.sub(r"\1\\\2", text.replace("``", "` `"))
 
 
 def _code(text: str) -> str:
