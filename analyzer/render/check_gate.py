@@ -37,16 +37,16 @@ def github(result: CheckResult) -> str:
     totals = f"{counted(counts[Severity.ERROR], 'error')}, {counted(counts[Severity.WARNING], 'warning')}, "
     totals += f"{counts[Severity.INFO]:,} info. The gate {'fails' if result.failed else 'passes'}."
     causes = [f"Cause: {each.cause.ref} {each.cause.message}" for each in result.incidents[:5]]
-    lines = [ci.annotation(Severity.INFO, {"title": "kubesnap"}, [totals, *causes])]
+    lines = [ci.annotation(Severity.INFO, "kubesnap", [totals, *causes])]
     if result.not_evaluated:
         rules = ", ".join(outcome.rule for outcome in result.not_evaluated)
-        lines.append(ci.annotation(Severity.INFO, {"title": "Rules not evaluated"}, [rules]))
+        lines.append(ci.annotation(Severity.INFO, "Rules not evaluated", [rules]))
     for group in groups:
         first = group[0]
         known = " (in the baseline)" if first.in_baseline else ""
-        properties = {"file": first.file, "line": first.line, "title": f"{first.rule}: {first.owner}{known}"}
+        title = f"{first.rule}: {first.owner}{known}"
         text = [first.message, *_pods(group), first.advice, first.command]
-        lines.append(ci.annotation(Severity.INFO if known else first.severity, properties, text))
+        lines.append(ci.annotation(Severity.INFO if known else first.severity, title, text, first.file, first.line))
     return "".join(lines)
 
 

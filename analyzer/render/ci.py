@@ -1,8 +1,8 @@
 """The three formats that CI systems show: JUnit XML, SARIF 2.1.0 and GitHub's annotations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import PurePath
-from typing import Any, Literal
+from typing import Any, Literal, TypeGuard
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -55,7 +55,7 @@ def junit(cases: Sequence[TestCase]) -> str:
     suite = SubElement(root, "testsuite", {"name": "kubesnap", **counts, "skipped": skipped})
     for case in cases:
         element = SubElement(suite, "testcase", name=visible(case.name), classname=visible(case.group), time="0")
-        if case.file:
+        if _is_file(case.file):
             element.attrib.update(file=visible(case.file), line=str(case.line or 1))
         text = "\n".join(map(visible, case.lines))
         if case.status == "failed":
@@ -85,9 +85,17 @@ def sarif(rules: Sequence[AlertRule], alerts: Sequence[Alert], notes: Sequence[t
     return to_json({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
 
 
-def annotation(severity: Severity, properties: Mapping[str, str | int | None], lines: Sequence[str]) -> str:
+def annotation(
+    severity: Severity, title: str, lines: Sequence[str], file: str | None = None, line: int | None = None
+) -> str:
+    properties = {"file": file, "line": line, "title": title} if _is_file(file) else {"title": title}
     written = ",".join(f"{key}={_property(str(value))}" for key, value in properties.items() if value)
     return f"::{_COMMANDS[severity]} {written}::{'%0A'.join(map(_data, lines))}\n"
+
+
+def _is_file(file: str | None) -> TypeGuard[str]:
+    """GitHub and GitLab link to the file in the repository, and for a pipe that link would be dead."""
+    return bool(file) and file != "<stdin>"
 
 
 def _rule(rule: AlertRule) -> dict[str, Any]:
@@ -103,6 +111,7 @@ def _rule(rule: AlertRule) -> dict[str, Any]:
 def _result(alert: Alert, rule_index: int) -> dict[str, Any]:
     path, subject = PurePath(alert.file), alert.subject
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix())
+    # Code scanning needs a file, so `<stdin>` stays here. It lists the alert, with no source to show.
     location = {
         "physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": alert.line or 1}},
         "logicalLocations": [{"name": subject.name, "fullyQualifiedName": f"{subject.kind}/{subject.path}"}],

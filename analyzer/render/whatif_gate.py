@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from analyzer.analysis.whatif.results import Check, WhatIf
 from analyzer.analysis.whatif.summary import CHECK_TITLES, verdict_line
@@ -12,6 +12,7 @@ from analyzer.model.errors import Severity
 from analyzer.model.words import counted
 from analyzer.render import ci
 
+_STATUS: dict[bool | None, Literal["passed", "failed", "skipped"]] = {True: "passed", False: "failed", None: "skipped"}
 _RULES = {
     Check.ADMISSION: (
         "The API server would refuse it, or its pods.",
@@ -45,7 +46,7 @@ def junit(result: WhatIf) -> str:
         ci.TestCase(
             name=f"{each.check}: {each.subject}",
             group=str(each.subject),
-            status="skipped" if each.passed is None else "passed" if each.passed else "failed",
+            status=_STATUS[each.passed],
             message=each.message,
             lines=[each.message],
             file=each.file,
@@ -53,8 +54,14 @@ def junit(result: WhatIf) -> str:
         )
         for each in _verdicts(result)
     ]
-    lines = [verdict_line(result), *result.caveats]
-    return ci.junit(cases or [ci.TestCase(name="whatif", group="kubesnap", status="passed", lines=lines)])
+    if not any(case.status == "failed" for case in cases):
+        # It also tells of pods that a drain loses, and of budgets that block it.
+        answer = verdict_line(result)
+        status = _STATUS[result.fits]
+        cases.append(ci.TestCase(name="whatif", group="kubesnap", status=status, message=answer, lines=[answer]))
+    if limits := _limits(result):
+        cases.append(ci.TestCase(name="limits", group="kubesnap", status="skipped", message=" ".join(limits)))
+    return ci.junit(cases)
 
 
 def sarif(result: WhatIf) -> str:
@@ -74,19 +81,30 @@ def sarif(result: WhatIf) -> str:
         )
         for first, *others in _troubles(result)
     ]
-    return ci.sarif(rules, alerts, [(None, caveat) for caveat in result.caveats])
+    return ci.sarif(rules, alerts, [(None, limit) for limit in _limits(result)])
 
 
 def github(result: WhatIf) -> str:
     troubles = _troubles(result)
     failing = sum(first.passed is False for first, *_ in troubles)
     totals = f"{counted(failing, 'error')}, {counted(len(troubles) - failing, 'warning')}. {verdict_line(result)}"
-    lines = [ci.annotation(Severity.INFO, {"title": "kubesnap"}, [totals, *result.caveats])]
+    lines = [ci.annotation(Severity.INFO, "kubesnap", [totals, *result.caveats])]
+    lines += [ci.annotation(Severity.WARNING, "Damaged snapshot", [text]) for text in _damage(result)]
     for verdicts in troubles:
         first = verdicts[0]
-        properties = {"file": first.file, "line": first.line, "title": str(first.subject)}
-        lines.append(ci.annotation(first.severity, properties, list(map(str, verdicts))))
+        lines.append(
+            ci.annotation(first.severity, str(first.subject), list(map(str, verdicts)), first.file, first.line)
+        )
     return "".join(lines)
+
+
+def _limits(result: WhatIf) -> list[str]:
+    return [*_damage(result), *result.caveats]
+
+
+def _damage(result: WhatIf) -> Iterator[str]:
+    if errors := [problem for problem in result.problems if problem.severity is Severity.ERROR]:
+        yield f"Part of the input was left out ({counted(len(errors), 'error')}). The first: {errors[0]}"
 
 
 def _troubles(result: WhatIf) -> list[list[_Verdict]]:
