@@ -1,0 +1,49 @@
+# Save as .github/workflows/kubesnap-nightly.yml. Replace OWNER and REF with where kubesnap is and its tag or commit.
+# Use a private repository: whoever can read it can download the snapshot, with the values of pods' variables and ConfigMaps.
+name: Check the cluster
+on:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+permissions:
+  actions: read
+  contents: read
+  security-events: write
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      # For kubesnap.yaml, if you have one.
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+
+      - name: Take the snapshot
+        env:
+          READ_ONLY_KUBECONFIG: ${{ secrets.READ_ONLY_KUBECONFIG }}
+        run: |
+          export KUBECONFIG=$RUNNER_TEMP/kubeconfig
+          trap 'rm -f "$KUBECONFIG"' EXIT
+          printenv READ_ONLY_KUBECONFIG >"$KUBECONFIG"
+          kinds=nodes,namespaces,all,events,pdb,pvc,pv,storageclasses,csinodes,quota,limitranges
+          kinds+=,serviceaccounts,priorityclasses,runtimeclasses,configmaps
+          kubectl get "$kinds" -A -o yaml >dump.yaml
+
+      # For github-pull-request.yml.
+      - uses: actions/upload-artifact@v7
+        with:
+          name: snapshot
+          path: dump.yaml
+          retention-days: 3
+
+      - uses: OWNER/kubesnap@REF
+        with:
+          command: check
+          snapshot: dump.yaml
+          sarif-file: kubesnap.sarif
+
+      - uses: github/codeql-action/upload-sarif@v4
+        if: ${{ !cancelled() && hashFiles('kubesnap.sarif') != '' }}
+        with:
+          sarif_file: kubesnap.sarif
+          category: kubesnap
