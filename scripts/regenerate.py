@@ -34,7 +34,7 @@ RESULTS = {
     "rightsize": analyzer.Rightsizing,
 }
 # Those that quote output, and the snapshot that each has in use.
-PAGES = {"README.md": "", "docs/incident.md": "", "docs/ticket.md": "fixtures/bundle.tar.gz"}
+PAGES = {"README.md": "", "docs/ci.md": "", "docs/incident.md": "", "docs/ticket.md": "fixtures/bundle.tar.gz"}
 _EXAMPLE = re.compile(r"```console\n\$ kubesnap (.*?)(?: \| head -(\d+))?\n.*?```\n", re.DOTALL)
 
 
