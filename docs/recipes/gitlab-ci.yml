@@ -1,6 +1,6 @@
 # Add to .gitlab-ci.yml, and set the variable KUBESNAP_URL to kubesnap's git URL, with @TAG at its end.
 # Jobs of an earlier stage leave dump.yaml and, for a merge request, manifests.yaml as artifacts.
-.kubesnap:
+.kubesnap: &kubesnap
   stage: test
   image: python:3.13
   before_script:
@@ -13,7 +13,7 @@
       junit: kubesnap.xml
 
 will-it-run:
-  extends: .kubesnap
+  <<: *kubesnap
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
@@ -22,7 +22,7 @@ will-it-run:
       -o text --output-file junit=kubesnap.xml --output-file html=kubesnap.html
 
 check-the-cluster:
-  extends: .kubesnap
+  <<: *kubesnap
   rules:
     - if: $CI_PIPELINE_SOURCE == "schedule"
   script:

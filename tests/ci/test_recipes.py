@@ -49,6 +49,6 @@ def test_a_gitlab_job_fails_and_leaves_its_artifacts(job, snapshot, tmp_path):
     recipe = yaml.safe_load(GITLAB.read_bytes())
     *earlier, last = (kubesnap(*shlex.split(line)[1:]).code for line in recipe[job]["script"])
     assert (any(earlier), last) == (False, 1)
-    artifacts = recipe[".kubesnap"]["artifacts"]
+    artifacts = recipe[job]["artifacts"]
     assert all((tmp_path / path).exists() for path in artifacts["paths"])
     assert JUnitXml.fromfile(artifacts["reports"]["junit"]).failures
