@@ -48,8 +48,13 @@ def hostile_change():
     }
     refused["spec"]["template"]["spec"] |= {"serviceAccountName": text, "priorityClassName": text}
     live = [obj("v1", kind, "default", "shop") for kind in ("ConfigMap", "ServiceAccount")]
-    change = manifests(wide, refused, deployment(text, namespace=text), name="a, b [c](d) %.yaml")
-    return [dump(*hostile.items(), *live, deployment("wide")), "--apply", change, "--hpa-max"]
+    live += [node("n3"), DNS, deployment("wide")]
+    # With a damaged object in the snapshot, nothing would count as missing from it.
+    live += [item for item in hostile.items() if item["metadata"]["name"] != "broken"]
+    lacking = deployment("lacking")
+    lacking["spec"]["template"]["spec"]["volumes"] = [{"name": "settings", "configMap": {"name": text}}]
+    change = manifests(wide, refused, lacking, deployment(text, namespace=text), name="a, b [c](d) %.yaml")
+    return [dump(*live), "--apply", change, "--hpa-max"]
 
 
 def drain_and_scale():
