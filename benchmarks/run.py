@@ -212,6 +212,22 @@ class Benchmark:
         row("report -o json", report, 1, "")
         row("whatif --apply -o json", cost, cost.cpu / report.cpu, "3")
 
+    def history(self) -> None:
+        heading("Many snapshots of 3,000 pods", "CPU time over that of as many checks", "target")
+        dump = self.inputs.dump(3_000)
+        check = self.kubesnap("check", dump, "-o", "json")
+        row("check", check, None, "")
+        for count in (5, 50):
+            folder = self.inputs.folder / f"series-{count}"
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            for number in range(count):
+                (folder / f"{number}.yaml").hardlink_to(dump)
+            cost = self.kubesnap("history", folder, "-o", "json", runs=1)
+            if [each["gap"] for each in json.loads(self.output.read_bytes())["snapshots"]] != [None] * count:
+                raise SystemExit(f"{folder}: not every snapshot was used")
+            row(f"history of {count}", cost, cost.cpu / (count * check.cpu), "1.2")
+
     def start(self) -> None:
         heading("Start-up", "seconds more than Python's", "target")
         python = measure([sys.executable, "-c", "pass"], self.output, 10)
@@ -237,6 +253,7 @@ def row(name: str, cost: Cost, ratio: float | None, target: str) -> None:
 def main() -> None:
     parts = {
         "start": Benchmark.start,
+        "history": Benchmark.history,
         "peers": Benchmark.peers,
         "commands": lambda benchmark: benchmark.commands(10_000),
         "forms": lambda benchmark: benchmark.forms(10_000),

@@ -41,7 +41,7 @@ class Ref(NamedTuple):
         return f"{self.noun}/{self.name}"
 
     def __str__(self) -> str:
-        return f"{self.noun} {self.path}"
+        return "the cluster" if self == ("Cluster", "", "cluster") else f"{self.noun} {self.path}"
 
 
 class Owner(ApiValue, frozen=True):

@@ -117,7 +117,7 @@ def _findings(findings: Sequence[FindingHistory], most: int) -> Iterator[Block]:
         for finding in sorted(shown, key=lambda each: (stands(each), each.first_seen))
     ]
     yield Table(
-        [Column("Rule"), Column("Object", TEXT), Column("First seen"), Column("Last seen"), Column("Note", TEXT)], rows
+        [Column("Rule"), Column("Object", TEXT), Column("First seen"), Column("Until"), Column("Note", TEXT)], rows
     )
     yield from rest
 
@@ -127,7 +127,8 @@ def _remarks(finding: FindingHistory) -> str:
     for change in finding.changes[-1:]:
         what = listing((detail.field for detail in change.details), 2) or f"was {change.change}"
         whose = "" if change.ref == finding.ref else f"{change.ref} "
-        remarks.append(f"after a change by {minute(change.seen)}: {whose}{what}")
+        when = "" if change.seen == finding.first_seen else f" by {minute(change.seen)}"
+        remarks.append(f"changed{when}: {whose}{what}")
     return "; ".join(remarks)
 
 

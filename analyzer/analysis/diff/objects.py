@@ -1,6 +1,6 @@
 """Changes to nodes, autoscalers, Services, quotas, budgets and configuration."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from analyzer.analysis.autoscalers import level, target_type
@@ -8,6 +8,7 @@ from analyzer.analysis.diff.change import Change, Sides, change_of, differences,
 from analyzer.analysis.diff.specs import CONFIG_KINDS, config_spec, spec_details
 from analyzer.model.base import Object, Ref
 from analyzer.model.built_in_kinds import known_kind
+from analyzer.model.constraints import Taint
 from analyzer.model.fields import Fields
 from analyzer.model.hpa import WELL, Behavior, Hpa, ScalingRules
 from analyzer.model.node import Node
@@ -15,6 +16,7 @@ from analyzer.model.quantity import Quantity
 from analyzer.model.resources import amounts
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import exact_amount
+from analyzer.scheduling.filters.taints import CONDITION_PREFIX
 
 _BREAKS = 50
 """The effect of a node that stops taking pods, beyond its share of the cluster."""
@@ -42,22 +44,33 @@ def node_changes(sides: Sides) -> Iterator[Change]:
     for ref, old, new in sides.paired("Node", lambda snapshot: {node.ref: node for node in snapshot.nodes}):
         if old and new:
             masked = {f"allocatable {r}" for n in (old, new) for r, q in n.allocatable.items() if q.masked}
-            details = [d for d in differences(node_description(old), node_description(new)) if d.field not in masked]
+            details = [d for d in differences(_node(old), _node(new)) if d.field not in masked]
             if details:
                 broke = old.takes_pods and not new.takes_pods
                 yield change_of(
                     ref, "changed", details, share + _BREAKS * (1 + (new.ready is False)) if broke else share / 2
                 )
         elif node := old or new:
-            details = stated(node_description(node), "status", "allocatable cpu", "allocatable memory")
+            details = stated(_node(node), "status", "allocatable cpu", "allocatable memory")
             yield change_of(ref, "removed" if old else "added", details, share + (_BREAKS if old else 0))
 
 
-def node_description(node: Node) -> dict[str, str]:
+def _node(node: Node) -> dict[str, str]:
     described = {"status": node.status, "kubelet": node.system.kubelet_version}
     described |= {c.type: c.status for c in node.conditions if c.type != "Ready" and c.status == "True"}
-    if node.taints:
-        described["taints"] = ", ".join(sorted(map(str, node.taints)))
+    return described | _taints_and_room(node, node.taints)
+
+
+def node_settings(node: Node) -> dict[str, str]:
+    """What was done to it, without what befell it."""
+    described = {"kubelet": node.system.kubelet_version, "cordoned": str(node.unschedulable).lower()}
+    return described | _taints_and_room(
+        node, [each for each in node.taints if not each.key.startswith(CONDITION_PREFIX)]
+    )
+
+
+def _taints_and_room(node: Node, taints: Sequence[Taint]) -> dict[str, str]:
+    described = {"taints": ", ".join(sorted(map(str, taints)))} if taints else {}
     room = amounts(node.allocatable)
     return described | {f"allocatable {name}": exact_amount(name, value) for name, value in room.items() if value}
 

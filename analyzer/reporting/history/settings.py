@@ -10,7 +10,7 @@ import msgspec
 from msgspec import structs
 
 from analyzer.analysis.diff.change import Detail, Direction
-from analyzer.analysis.diff.objects import hpa_settings, node_description
+from analyzer.analysis.diff.objects import hpa_settings, node_settings
 from analyzer.analysis.diff.specs import CONFIG_KINDS, Spec, config_spec, spec_details, workload_spec
 from analyzer.analysis.diff.suspects import names_in
 from analyzer.analysis.diff.workloads import container_description, revision_of, spec_like, top_workloads
@@ -53,7 +53,7 @@ class SpecStore:
         self._addresses: dict[bytes, int] = {}
 
     def settings_of(self, snapshot: Snapshot) -> Settings:
-        objects = [Setting(node.ref, node.kind, self._plain(node_description(node))) for node in snapshot.nodes]
+        objects = [Setting(node.ref, node.kind, self._plain(node_settings(node))) for node in snapshot.nodes]
         objects += [Setting(hpa.ref, hpa.kind, self._plain(hpa_settings(hpa))) for hpa in snapshot.hpas]
         objects += self._of_workloads(snapshot)
         for kind in CONFIG_KINDS:
@@ -127,6 +127,8 @@ class ChangeLog:
             known, since = self._latest[setting.ref]
             if known.address != setting.address and known.source == setting.source:
                 details = spec_details(self._store.spec(known.address), self._store.spec(setting.address))
+                # Replicas are known only where no HPA sets them.
+                details = [d for d in details if d.field != "replicas" or "none" not in (d.before, d.after)]
                 if details:
                     self._note(setting.ref, "changed", details, since, time)
         elif self._previous and self._previous[0].has_all(setting.source, setting.ref.namespace):
