@@ -75,6 +75,8 @@ class ColumnType(Enum):
 class Column(Value, frozen=True):
     title: str
     type: ColumnType = ColumnType.NAME
+    narrow: bool = False
+    """Its text is so short that a terminal may squeeze it to the longest word."""
 
 
 class Row(Value, frozen=True):

@@ -8,7 +8,7 @@ from analyzer.analysis.ledger import ResourceFigures, node_tallies
 from analyzer.analysis.utilization import BASIC, NodeClass, Policy, classify
 from analyzer.model.base import Value
 from analyzer.model.once import once
-from analyzer.model.resources import in_reading_order
+from analyzer.model.resources import in_reading_order, is_extended
 from analyzer.model.snapshot import Snapshot
 
 
@@ -26,7 +26,7 @@ class NodeAccount(Value, frozen=True, kw_only=True):
     overcommitted: list[str]
     """The resources whose limits add up to more than is allocatable."""
     fullness_percent: float | None
-    """The largest requested share of cpu, memory and pod slots."""
+    """The largest requested share of cpu, memory, pod slots and extended resources such as GPUs."""
     lower_bound: bool
     """Not every pod was collected, so the node may be fuller."""
     serverless: bool = False
@@ -51,7 +51,8 @@ def node_accounts(snapshot: Snapshot) -> Sequence[NodeAccount]:
         tally = node_tallies(snapshot)[node.name]
         class_, _ = classes[node.name]
         resources = {name: tally.figures(name) for name in in_reading_order(tally.resource_names)}
-        shares = [resources[name].requests_percent for name in BASIC if not node.is_serverless]
+        filling = (*BASIC, *filter(is_extended, resources))
+        shares = [resources[name].requests_percent for name in filling if not node.is_serverless]
         accounts.append(
             NodeAccount(
                 name=node.name,

@@ -1,21 +1,22 @@
 """Requests, limits, usage and free room, by any grouping."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
 from analyzer.analysis import headroom
 from analyzer.analysis.caveats import total_caveats
-from analyzer.analysis.group_keys import GroupKey, parse_key
+from analyzer.analysis.group_keys import UNKNOWN, GroupKey, namespace_label, parse_key
 from analyzer.analysis.groups import Group, Grouper, cluster_resources
 from analyzer.analysis.ledger import charges_by_node
 from analyzer.analysis.quotas import QuotaUse, quota_uses
 from analyzer.analysis.result import Result, summarize
 from analyzer.analysis.serverless import serverless_caveats
-from analyzer.model.errors import KubesnapError
+from analyzer.model.errors import KubesnapError, did_you_mean
 from analyzer.model.scope import Scope, make_scope
 from analyzer.model.selector import parse_selector
 from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import counted, listing
 
 
 class Capacity(Result, frozen=True, kw_only=True):
@@ -63,10 +64,13 @@ def capacity(
     if snapshot.nodes and keys[0].of_node and not scope.everything:
         nodes = [node for node in nodes if grouper.chosen(charges.get(node.name, ()))]
     total = grouper.of_cluster(nodes, keys)
+    caveats = total_caveats(snapshot) + serverless_caveats(snapshot) + _scope_caveats(scope, keys)
+    caveats += _namespace_caveats(snapshot, scope, keys)
+    caveats += _label_caveats(snapshot, total)
     return Capacity(
         snapshot=summarize(snapshot),
         problems=list(snapshot.problems),
-        caveats=total_caveats(snapshot) + serverless_caveats(snapshot) + _scope_caveats(scope, keys),
+        caveats=caveats,
         by=[key.name for key in keys],
         groups=total.groups,
         omitted=total.omitted,
@@ -87,6 +91,32 @@ def _scope_caveats(scope: Scope, keys: Sequence[GroupKey]) -> list[str]:
     if scope.everything or not keys[0].of_node:
         return []
     return ["Listed are the nodes that run a chosen pod. Their totals count every pod on them."]
+
+
+def _namespace_caveats(snapshot: Snapshot, scope: Scope, keys: Sequence[GroupKey]) -> Iterator[str]:
+    for label in (key.namespace_label for key in keys if key.namespace_label):
+        names = {pod.namespace for pod in snapshot.pods if not pod.finished and scope.has(pod)}
+        values = {name: namespace_label(snapshot, name, label) for name in sorted(names)}
+        if missing := [name for name, value in values.items() if value == UNKNOWN]:
+            yield (
+                f"The labels of {counted(len(missing), 'namespace')} were not collected ({listing(missing, 3)}), "
+                f"so the pods there are under {UNKNOWN}. Add the output of: kubectl get namespaces -o yaml"
+            )
+        elif values and all(value is None for value in values.values()):
+            known = {key for name in names for key in snapshot.namespace_labels(name)}
+            yield f'No namespace of these pods has the label "{label}"{did_you_mean(label, sorted(known))}.'
+
+
+def _label_caveats(snapshot: Snapshot, total: Group) -> Iterator[str]:
+    for label in total.labels:
+        if not _has_label(total.groups, label):
+            known = {key for each in (*snapshot.nodes, *snapshot.pods) for key in each.labels}
+            hint = "" if label in known else did_you_mean(label, sorted(known))
+            yield f'-L matches nothing: no group that is listed has the label "{label}"{hint}.'
+
+
+def _has_label(groups: Sequence[Group], label: str) -> bool:
+    return any(group.labels[label] is not None or _has_label(group.groups, label) for group in groups)
 
 
 def _resource_names(snapshot: Snapshot, asked: Sequence[str]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from analyzer.analysis.ledger import Charge
-from analyzer.model.base import Value
+from analyzer.model.base import Namespace, Value
 from analyzer.model.errors import KubesnapError, did_you_mean
 from analyzer.model.node import Node
 from analyzer.model.resources import amounts
@@ -11,6 +11,8 @@ from analyzer.model.snapshot import Snapshot
 from analyzer.model.usage import PodUsage
 
 NONE = "<none>"
+UNKNOWN = "<unknown>"
+"""In place of a label of a node or namespace that was not collected."""
 REST_OF_POD = "<pod>"
 """In place of a container: what the pod holds beyond its running containers."""
 
@@ -27,7 +29,7 @@ _POD_KEYS: dict[str, Callable[[Charge, Snapshot], str | None]] = {
     "container": lambda charge, _: f"{charge.pod.path}/{charge.container}",
     "qos": lambda charge, _: charge.pod.qos,
 }
-KEY_NAMES = (*_NODE_KEYS, *_POD_KEYS, "node-label:KEY", "pod-label:KEY")
+KEY_NAMES = (*_NODE_KEYS, *_POD_KEYS, "node-label:KEY", "pod-label:KEY", "namespace-label:KEY")
 
 
 class GroupKey(Value, frozen=True):
@@ -35,12 +37,17 @@ class GroupKey(Value, frozen=True):
     of_charge: Callable[[Charge, Snapshot], str | None]
     of_node: Callable[[Node], str | None] | None = None
     """Set for a key that divides nodes, and with them what is allocatable."""
+    namespace_label: str = ""
 
 
 def parse_key(text: str) -> GroupKey:
     prefix, _, label = text.partition(":")
     if prefix == "pod-label" and label:
         return GroupKey(text, lambda charge, _: charge.pod.labels.get(label))
+    if prefix == "namespace-label" and label:
+        return GroupKey(
+            text, lambda charge, snapshot: namespace_label(snapshot, charge.pod.namespace, label), namespace_label=label
+        )
     if text in _POD_KEYS:
         return GroupKey(text, _POD_KEYS[text])
     of_node = (lambda node: node.labels.get(label)) if prefix == "node-label" and label else _NODE_KEYS.get(text)
@@ -51,9 +58,14 @@ def parse_key(text: str) -> GroupKey:
         node = snapshot.index(Node).get(charge.pod.node_name)
         if node:
             return of_node(node)
-        return charge.pod.node_name if text == "node" else "<unknown>"
+        return charge.pod.node_name if text == "node" else UNKNOWN
 
     return GroupKey(text, of_charge, of_node)
+
+
+def namespace_label(snapshot: Snapshot, namespace: str, key: str) -> str | None:
+    is_collected = namespace in snapshot.index(Namespace)
+    return snapshot.namespace_labels(namespace).get(key, None if is_collected else UNKNOWN)
 
 
 def _workload_name(charge: Charge, snapshot: Snapshot) -> str:

@@ -10,7 +10,7 @@ from analyzer.model.base import Value
 from analyzer.model.errors import KubesnapError
 from analyzer.model.node import Node
 from analyzer.model.once import once
-from analyzer.model.resources import CPU, MEMORY, PODS, in_reading_order, is_volume_limit
+from analyzer.model.resources import CPU, MEMORY, PODS, in_reading_order, is_extended, is_volume_limit
 from analyzer.model.scope import Scope
 from analyzer.model.snapshot import Snapshot
 
@@ -31,6 +31,11 @@ class Group(Value, frozen=True, kw_only=True):
     groups: list["Group"] = []
     omitted: int = 0
     """Groups inside this one that `top` left out."""
+    not_ready_nodes: int = 0
+    cordoned_nodes: int = 0
+    """Those that are cordoned and not also counted as not ready."""
+    unavailable: dict[str, int] = {}
+    """For each resource, how much of what is free lies on those nodes, where no new pod can use it."""
 
 
 @once
@@ -101,9 +106,14 @@ class Grouper:
             if is_top:  # the total is that of the groups: of the chosen pods, and of their own usage
                 tally = Tally(self._snapshot, charges).set_against(tally, is_full_load=self._scope.everything)
         figures = {resource: tally.figures(resource) for resource in self._resources}
+        closed = [node for node in nodes if not node.takes_pods]
+        not_ready = sum(node.ready is False for node in closed)
         return Group(
             name=name,
             nodes=len(nodes),
+            not_ready_nodes=not_ready,
+            cordoned_nodes=len(closed) - not_ready,
+            unavailable=self._free_on(closed, figures) if closed else {},
             pods=tally.pods,
             resources=figures,
             labels=labels,
@@ -155,9 +165,23 @@ class Grouper:
             else Tally.of_all(self._snapshot, (tallies[n.name] for n in nodes))
         )
 
+    def _free_on(self, nodes: Sequence[Node], of_group: dict[str, ResourceFigures]) -> dict[str, int]:
+        """For the resources of which the group knows what is free."""
+        tallies = [node_tallies(self._snapshot)[node.name] for node in nodes]
+        return {
+            resource: sum(max(0, tally.figures(resource).free or 0) for tally in tallies)
+            for resource, figures in of_group.items()
+            if figures.free is not None
+        }
+
     def _label(self, charge: Charge, key: str) -> str | None:
-        node = self._snapshot.index(Node).get(charge.pod.node_name)
-        return charge.pod.labels.get(key, node.labels.get(key) if node else None)
+        pod = charge.pod
+        if key in pod.labels:
+            return pod.labels[key]
+        node = self._snapshot.index(Node).get(pod.node_name)
+        if node and key in node.labels:
+            return node.labels[key]
+        return self._snapshot.namespace_labels(pod.namespace).get(key)
 
 
 def _partition(members: Iterable[_T], key: Callable[[_T], str | None]) -> dict[str, list[_T]]:
@@ -180,7 +204,8 @@ def _order(sort: str, resources: Sequence[str]) -> Callable[[Tally, Tally | None
     if sort == "name":
         return lambda tally, room: 0
     if not sort:
-        return lambda tally, room: -max(_share(tally, room or tally, name) for name in (CPU, MEMORY))
+        filling = (CPU, MEMORY, *filter(is_extended, resources))
+        return lambda tally, room: -max(_share(tally, room or tally, name) for name in filling)
     resource, _, field = sort.replace("-percent", "_percent").rpartition(".")
     if sort in resources or sort in _SORT_FIELDS:
         resource, field = (sort, "requests") if sort in resources else (CPU, sort)
@@ -198,5 +223,7 @@ def _order(sort: str, resources: Sequence[str]) -> Callable[[Tally, Tally | None
 
 
 def _share(tally: Tally, room: Tally, resource: str) -> float:
+    if is_extended(resource) and not room.room(resource):
+        return 0
     # Without nodes there is no whole to take a share of, so a core is set equal to 4 GiB.
     return tally.requests.get(resource, 0) / (room.room(resource) or (1000 if resource == CPU else 2**32))

@@ -1,12 +1,12 @@
 """What a sum of free room hides."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from analyzer.analysis.ledger import Charge, node_tallies
 from analyzer.model.base import Value
 from analyzer.model.node import Node
-from analyzer.model.resources import CPU, MEMORY, PODS
+from analyzer.model.resources import CPU, MEMORY, PODS, in_reading_order, is_extended
 from analyzer.model.snapshot import Snapshot
 
 _GONE = 0.02
@@ -22,6 +22,8 @@ class LargestPod(Value, frozen=True, kw_only=True):
     memory: int
     at_most: bool = False
     """Not every pod was collected, so there may be less."""
+    extended: dict[str, int] = {}
+    """Where `most` is an extended resource, such as GPUs: how much of it is free."""
 
 
 class Stranded(Value, frozen=True, kw_only=True):
@@ -31,6 +33,8 @@ class Stranded(Value, frozen=True, kw_only=True):
     amount: int
     nodes: list[str]
     at_most: bool = False
+    exhausted: list[str] = []
+    """The resources that have run out, each on some of these nodes."""
 
 
 class InitDriven(Value, frozen=True, kw_only=True):
@@ -45,46 +49,101 @@ class InitDriven(Value, frozen=True, kw_only=True):
     app_request: int
 
 
-def _free_room(snapshot: Snapshot, nodes: Iterable[Node]) -> Iterable[tuple[Node, dict[str, int], dict[str, int]]]:
+class _Room(Value, frozen=True):
+    node: Node
+    free: dict[str, int]
+    allocatable: dict[str, int]
+
+    def is_gone(self, resource: str) -> bool:
+        share = _GONE if resource in (CPU, MEMORY) else 0
+        return self.free[resource] <= share * self.allocatable[resource]
+
+
+def _rooms(snapshot: Snapshot, nodes: Iterable[Node]) -> Iterator[_Room]:
+    """Of the nodes that take pods, and whose room is known."""
     for node in nodes:
         tally = node_tallies(snapshot)[node.name]
-        pairs = {name: (tally.room(name), tally.requested(name)) for name in (CPU, MEMORY, PODS)}
-        known = {name: (room, used) for name, (room, used) in pairs.items() if room is not None and used is not None}
-        if node.takes_pods and not node.is_serverless and len(known) == len(pairs):
-            yield (
-                node,
-                {n: max(0, room - used) for n, (room, used) in known.items()},
-                {n: p[0] for n, p in known.items()},
-            )
+        offered = [name for name in node.allocatable if is_extended(name) and tally.room(name)]
+        free, allocatable = {}, {}
+        for name in (CPU, MEMORY, PODS, *offered):
+            room, requested = tally.room(name), tally.requested(name)
+            if room is not None and requested is not None:
+                free[name], allocatable[name] = max(0, room - requested), room
+        if node.takes_pods and not node.is_serverless and free.keys() >= {CPU, MEMORY, PODS}:
+            yield _Room(node, free, allocatable)
+
+
+def _extended(rooms: Iterable[_Room]) -> list[str]:
+    return sorted({name for room in rooms for name in room.free if is_extended(name)})
+
+
+def _is_tainted(node: Node) -> bool:
+    return any(taint.effect != "PreferNoSchedule" for taint in node.taints)
 
 
 def largest_pods(snapshot: Snapshot, nodes: Sequence[Node]) -> list[LargestPod]:
-    """On nodes that take any pod. Where all of the nodes are tainted, the pod is taken to tolerate that."""
-    nodes = [node for node in nodes if not node.is_serverless]
+    """On nodes that take any pod. Where all of the nodes are tainted, the pod is taken to tolerate that.
+
+    So is a pod that asks for an extended resource, since such nodes are tainted to keep the others off.
+    """
     at_most = snapshot.coverage["Pod"].partial
-    open_ = [node for node in nodes if not any(taint.effect != "PreferNoSchedule" for taint in node.taints)]
-    rooms = [(node, free) for node, free, _ in _free_room(snapshot, open_ or nodes) if free[PODS]]
+    rooms = [room for room in _rooms(snapshot, nodes) if room.free[PODS]]
+    all_tainted = all(_is_tainted(node) for node in nodes if not node.is_serverless)
+    open_ = [room for room in rooms if all_tainted or not _is_tainted(room.node)]
+    candidates = {CPU: open_, MEMORY: open_}
+    candidates |= {name: [room for room in rooms if name in room.free] for name in _extended(rooms)}
     largest = []
-    for resource, other in ((CPU, MEMORY), (MEMORY, CPU)) if rooms else ():
-        sizes = [(free[other] > 0, free[resource], free[other]) for _, free in rooms]
-        node, free = rooms[sizes.index(max(sizes))]
-        largest.append(LargestPod(most=resource, node=node.name, cpu=free[CPU], memory=free[MEMORY], at_most=at_most))
+    for resource, among in candidates.items():
+        if among:
+            best = _with_most(resource, among)
+            largest.append(
+                LargestPod(
+                    most=resource,
+                    node=best.node.name,
+                    cpu=best.free[CPU],
+                    memory=best.free[MEMORY],
+                    extended={resource: best.free[resource]} if is_extended(resource) else {},
+                    at_most=at_most,
+                )
+            )
     return largest
 
 
+def _with_most(resource: str, rooms: Sequence[_Room]) -> _Room:
+    """A node that has some cpu and memory to go with it comes first."""
+
+    def size(room: _Room) -> tuple[int, ...]:
+        others = [room.free[name] for name in (CPU, MEMORY) if name != resource]
+        return all(others) and room.free[resource] > 0, room.free[resource], *others
+
+    return max(rooms, key=size)
+
+
 def stranded(snapshot: Snapshot, nodes: Sequence[Node]) -> list[Stranded]:
-    rooms = list(_free_room(snapshot, nodes))
-    at_most = snapshot.coverage["Pod"].partial
+    rooms = [(room, _exhausted(room)) for room in _rooms(snapshot, nodes)]
     found = []
-    for resource, other in ((CPU, MEMORY), (MEMORY, CPU)):
-        stuck = {
-            node.name: free[resource]
-            for node, free, room in rooms
-            if free[resource] > _GONE * room[resource] and (not free[PODS] or free[other] <= _GONE * room[other])
-        }
+    for resource in (CPU, MEMORY, *_extended(room for room, _ in rooms)):
+        stuck = [(room, gone) for room, gone in rooms if gone and resource in room.free and not room.is_gone(resource)]
         if stuck:
-            found.append(Stranded(resource=resource, amount=sum(stuck.values()), nodes=list(stuck), at_most=at_most))
+            found.append(
+                Stranded(
+                    resource=resource,
+                    amount=sum(room.free[resource] for room, _ in stuck),
+                    nodes=[room.node.name for room, _ in stuck],
+                    at_most=snapshot.coverage["Pod"].partial,
+                    exhausted=in_reading_order({name for _, gone in stuck for name in gone}),
+                )
+            )
     return found
+
+
+def _exhausted(room: _Room) -> list[str]:
+    """What has run out, of the resources that every pod on this node needs."""
+    gone = [name for name in (CPU, MEMORY, PODS) if room.is_gone(name)]
+    # Ordinary pods can use the cpu beside busy GPUs, unless a taint keeps them off.
+    if _is_tainted(room.node):
+        gone += [name for name in _extended([room]) if room.is_gone(name)]
+    return gone
 
 
 def init_driven(snapshot: Snapshot, charges: Iterable[Charge]) -> list[InitDriven]:

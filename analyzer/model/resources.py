@@ -46,6 +46,11 @@ def is_hugepages(resource: str) -> bool:
     return resource.startswith("hugepages-")
 
 
+def is_extended(resource: str) -> bool:
+    """One that a device plugin or an administrator offers, such as GPUs."""
+    return "/" in resource and "kubernetes.io/" not in resource
+
+
 def is_volume_limit(resource: str) -> bool:
     """How many volumes a node can attach. Nodes list it as allocatable, but no pod requests it."""
     return resource.startswith("attachable-volumes-")

@@ -21,13 +21,14 @@ def render_csv(result: Capacity) -> str:
     apart = [group for group in (result.unscheduled, result.on_missing_nodes) if group.pods]
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(
-        map(_inert, [*result.by, *labels, "pods", *(f"{name}_{field}" for name, field in fields), "lower_bound"])
-    )
+    closed = list(total.unavailable)
+    header = [*result.by, *labels, "pods", *(f"{name}_{field}" for name, field in fields), "lower_bound"]
+    writer.writerow(map(_inert, [*header, *(f"{name}_unavailable" for name in closed)]))
     for path, group in (*_leaves(result.groups, ()), *(((each.name,), each) for each in (total, *apart))):
         names = [*path, *[""] * (len(result.by) - len(path)), *(group.labels.get(key) or "" for key in labels)]
         numbers = [getattr(group.resources[name], field) for name, field in fields]
-        writer.writerow([*map(_inert, names), group.pods, *numbers, str(result.lower_bound).lower()])
+        unavailable = [None if group.nodes is None else group.unavailable.get(name, 0) for name in closed]
+        writer.writerow([*map(_inert, names), group.pods, *numbers, str(result.lower_bound).lower(), *unavailable])
     return output.getvalue()
 
 

@@ -76,7 +76,8 @@ class _Layout:
             widths = {i: max(cells[i], *map(width_of, titles[i].split(" "))) for i in used}
         floors = {
             i: max(
-                min(widths[i], _COMFORTABLE), min(64, max(width_of(w) for each in texts for w in each[i].split(" ")))
+                width_of(titles[i]) if columns[i].narrow else min(widths[i], _COMFORTABLE),
+                min(64, max(width_of(w) for each in texts for w in each[i].split(" "))),
             )
             for i in used
             if columns[i].type is ColumnType.TEXT and sum(widths.values()) > room

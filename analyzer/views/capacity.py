@@ -7,6 +7,7 @@ from analyzer.analysis.groups import Group
 from analyzer.analysis.headroom import InitDriven, LargestPod, Stranded
 from analyzer.document import (
     Amount,
+    Badge,
     Block,
     Bullets,
     Cell,
@@ -18,11 +19,12 @@ from analyzer.document import (
     Row,
     Section,
     Table,
+    Tone,
 )
-from analyzer.model.resources import CPU, MEMORY, PODS
+from analyzer.model.resources import CPU, MEMORY, PODS, is_extended
 from analyzer.model.words import amount, amount_of, counted, listing
 from analyzer.views import common
-from analyzer.views.common import NUMBER
+from analyzer.views.common import NUMBER, TEXT
 from analyzer.views.quotas import quota_section
 
 _MOST_DETAILED_ROWS, _MOST_INIT = 3000, 10
@@ -37,10 +39,9 @@ def capacity_view(result: Capacity, detailed: bool) -> Document:
     blocks: list[Block] = [gauges(result.total, result.lower_bound)]
     # A table for each resource: all in one would fit no screen.
     for resource in resources:
-        shown = [(path, group) for path, group in flat if resource in (CPU, MEMORY) or _involves(group, resource)]
-        if not shown and resource != resources[0]:
+        if resource != resources[0] and not any(_involves(group, resource) for _, group in flat):
             continue
-        table = _resource_table(result, resource, shown, with_counts=resource == resources[0])
+        table = _resource_table(result, resource, flat, with_counts=resource == resources[0])
         blocks.append(Section(f"resource/{resource}", common.resource_title(resource), [table]))
     blocks += rest
     if omitted := result.omitted + sum(group.omitted for _, group in flat):
@@ -50,6 +51,7 @@ def capacity_view(result: Capacity, detailed: bool) -> Document:
     blocks += quota_section(result.quotas, _MOST_DETAILED_ROWS)
     hidden = [
         *outside(result.unscheduled, result.on_missing_nodes),
+        *unavailable(result.total, result.lower_bound),
         *headroom(result.largest_pods, result.stranded),
         *_init_lines(result.init_driven),
     ]
@@ -66,7 +68,7 @@ def flatten(groups: Sequence[Group], above: tuple[str, ...] = ()) -> Iterator[tu
 
 def _involves(group: Group, resource: str) -> bool:
     figures = group.resources[resource]
-    return bool(figures.allocatable or figures.requests or figures.limits)
+    return resource in (CPU, MEMORY) or bool(figures.allocatable or figures.requests or figures.limits)
 
 
 def _resource_table(
@@ -84,6 +86,9 @@ def _resource_table(
         titles += ["Used", "Idle"]
     columns = [Column(" > ".join(result.by).capitalize()), *(Column(key.rpartition("/")[2]) for key in labels)]
     columns += [Column(title, NUMBER) for title in titles]
+    has_closed = has_room and bool(result.total.not_ready_nodes or result.total.cordoned_nodes)
+    if has_closed:
+        columns.append(Column("Unavailable", TEXT, narrow=True))
 
     def row(group: Group, depth: int = 0, anchor: str = "") -> Row:
         figures, partial = group.resources[resource], result.lower_bound
@@ -99,10 +104,46 @@ def _resource_table(
             cells += [Amount(resource, figures.allocatable), *load, Amount(resource, figures.free, at_most=partial)]
         if measured:
             cells += [common.usage(resource, figures, group.usage_is_partial), Amount(resource, figures.idle)]
+        if has_closed:
+            cells.append(_closed_cell(group, resource, partial))
         return Row(cells, anchor, depth=depth)
 
-    rows = [row(group, len(path) - 1, "/".join((resource, *path))) for path, group in groups]
+    rows = []
+    for path, group in _involved(result.groups, resource, {path for path, _ in groups}):
+        if isinstance(group, Group):
+            rows.append(row(group, len(path) - 1, "/".join((resource, *path))))
+        elif with_counts:  # so that the pods add up to the total
+            pods = None if result.total.pods is None else sum(each.pods or 0 for each in group)
+            cells: list[Cell] = [f"{len(group):,} without it", *[""] * len(labels)]
+            cells.append(common.pod_count(pods, result.lower_bound))
+            rows.append(Row([*cells, *[""] * (len(columns) - len(cells))], depth=len(path)))
     return Table(columns, rows, row(result.total))
+
+
+def _involved(
+    groups: Sequence[Group], resource: str, listed: set[tuple[str, ...]], above: tuple[str, ...] = ()
+) -> Iterator[tuple[tuple[str, ...], Group | list[Group]]]:
+    """Each listed group that has or requests the resource. The others of a level follow as one list."""
+    for group in groups:
+        path = (*above, group.name)
+        if path in listed and _involves(group, resource):
+            yield path, group
+            yield from _involved(group.groups, resource, listed, path)
+    if others := [group for group in groups if not _involves(group, resource)]:
+        yield above, others
+
+
+def _closed_cell(group: Group, resource: str, lower_bound: bool) -> Cell:
+    """How much of the group's free room takes no pod, and why."""
+    counts = {"not ready": group.not_ready_nodes, "cordoned": group.cordoned_nodes}
+    states = [state if group.nodes == 1 else f"{count} {state}" for state, count in counts.items() if count]
+    if not states:
+        return ""
+    text = ", ".join(states)
+    if free := group.unavailable.get(resource):
+        bound = "\u2264" if lower_bound else ""
+        text = f"{bound}{amount(resource, free)} ({text})"
+    return Badge(text, Tone.WARNING)
 
 
 def totals_table(total: Group, lower_bound: bool) -> Table:
@@ -146,13 +187,18 @@ def groups_table(title: str, groups: Sequence[Group], lower_bound: bool) -> Tabl
     with_nodes = groups[0].nodes is not None
     counted_columns = ("Nodes", "Pods") if with_nodes else ("Pods",)
     columns = [Column(title), *(Column(name, NUMBER) for name in counted_columns)]
+    extended = [name for name in groups[0].resources if is_extended(name)]
+    extended = [name for name in extended if any(group.resources[name].requests for group in groups)]
     rows = []
     for group in groups:
         counts: list[Cell] = [group.nodes] if with_nodes else []
         counts.append(common.pod_count(group.pods, lower_bound))
         cells = [group.name, *counts, *common.load_cells((CPU, MEMORY), group.resources, lower_bound)]
+        cells += [common.requests(name, group.resources[name], lower_bound) for name in extended]
         rows.append(Row(cells, _group_anchor(title, group.name)))
-    return Table(columns + common.load_columns((CPU, MEMORY)), rows)
+    columns += common.load_columns((CPU, MEMORY))
+    columns += [Column(f"{name} requests", NUMBER) for name in extended]
+    return Table(columns, rows)
 
 
 def _group_anchor(title: str, name: str) -> str:
@@ -174,20 +220,36 @@ def outside(unscheduled: Group, on_missing_nodes: Group) -> Iterator[str]:
             yield f"Outside the total: {counted(group.pods, 'pod')} {place}{requests}."
 
 
+def unavailable(total: Group, lower_bound: bool) -> Iterator[str]:
+    free = [
+        amount_of(name, size)
+        for name, size in total.unavailable.items()
+        if size and (name in (CPU, MEMORY) or is_extended(name))
+    ]
+    if free:
+        bound = "at most " if lower_bound else ""
+        nodes = counted(total.not_ready_nodes + total.cordoned_nodes, "node")
+        yield f"Of what is free, {bound}{' and '.join(free)} is on {nodes} not ready or cordoned."
+
+
 def headroom(largest: Sequence[LargestPod], stranded: Sequence[Stranded]) -> Iterator[str]:
-    if largest:
-        sizes = dict.fromkeys(
-            f"{amount_of(CPU, p.cpu)} with {amount_of(MEMORY, p.memory)} (on {p.node})" for p in largest
-        )
-        start = (
-            "The largest pod that may still fit: at most" if largest[0].at_most else "The largest pod that still fits:"
-        )
-        yield f"{start} {', or '.join(sizes)}."
+    fits = "may still fit: at most" if any(pod.at_most for pod in largest) else "still fits:"
+    if sizes := dict.fromkeys(_size(pod) for pod in largest if not pod.extended):
+        yield f"The largest pod that {fits} {', or '.join(sizes)}."
+    for pod in (each for each in largest if each.extended):
+        if count := pod.extended[pod.most]:
+            yield f"The largest pod with {pod.most} that {fits} {amount(pod.most, count)} of it and {_size(pod)}."
+        else:
+            yield f"No pod with {pod.most} fits: none is free on a node that takes pods."
     for each in stranded:
-        other = MEMORY if each.resource == CPU else CPU
-        where = f"{counted(len(each.nodes), 'node')} whose {other} or pod slots are gone ({listing(each.nodes, 3)})"
+        gone = " or ".join("pod slots" if name == PODS else name for name in each.exhausted)
+        where = f"{counted(len(each.nodes), 'node')} with no {gone} left ({listing(each.nodes, 3)})"
         bound = "at most " if each.at_most else ""
         yield f"Stranded: {bound}{amount_of(each.resource, each.amount)} is free on {where}."
+
+
+def _size(pod: LargestPod) -> str:
+    return f"{amount_of(CPU, pod.cpu)} with {amount_of(MEMORY, pod.memory)} (on {pod.node})"
 
 
 def _init_lines(found: Sequence[InitDriven]) -> Iterator[str]:

@@ -15,7 +15,7 @@ from analyzer.model.pod import Pod
 from analyzer.model.resources import CPU, MEMORY
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.versions import minor_version
-from analyzer.model.words import amount, amount_of, counted
+from analyzer.model.words import amount
 from analyzer.reporting.report import Report
 from analyzer.views import capacity, common, findings
 from analyzer.views.autoscalers import autoscaler_table
@@ -62,21 +62,12 @@ def _totals(report: Report) -> Section:
     ]
     hidden = [
         *capacity.outside(report.unscheduled, report.on_missing_nodes),
-        *_closed_room(report),
+        *capacity.unavailable(report.total, report.lower_bound),
         *capacity.headroom(report.largest_pods, report.stranded),
     ]
     if hidden:
         blocks.append(Bullets(hidden))
     return Section("totals", "Cluster totals", blocks)
-
-
-def _closed_room(report: Report) -> Iterator[str]:
-    closed = [node for node in report.nodes if node.not_ready or node.cordoned]
-    free = {name: sum(max(0, node.resources[name].free or 0) for node in closed) for name in (CPU, MEMORY)}
-    if any(free.values()):
-        amounts = " and ".join(amount_of(name, size) for name, size in free.items())
-        bound = "at most " if report.lower_bound else ""
-        yield f"Of what is free, {bound}{amounts} is on {counted(len(closed), 'node')} not ready or cordoned."
 
 
 def _groups(report: Report) -> Iterator[Section]:

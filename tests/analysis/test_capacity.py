@@ -5,7 +5,7 @@ import random
 import pytest
 
 import analyzer
-from tests.support import GI, MI, ZONE, container, dump, kubesnap, node, node_metrics, pod, pod_metrics, snapshot
+from tests.support import GI, MI, ZONE, container, dump, kubesnap, node, node_metrics, obj, pod, pod_metrics, snapshot
 
 KEYS = [
     "node",
@@ -19,6 +19,7 @@ KEYS = [
     "instance-type",
     "node-label:x",
     "pod-label:app",
+    "namespace-label:team",
 ]
 
 
@@ -148,3 +149,41 @@ def test_csv_cells_cannot_run_as_formulas():
 def test_wrong_calls(flag, value, told):
     outcome = kubesnap("capacity", dump(node(), pod()), flag, value)
     assert (outcome.code, told in outcome.err) == (2, True)
+
+
+def namespace(name, **labels):
+    return obj("v1", "Namespace", name, metadata={"labels": labels})
+
+
+def test_by_a_label_of_namespaces():
+    pods = [pod(namespace=name, cpu=f"{n}00m") for n, name in enumerate(["a", "b", "plain", "lost"], 1)]
+    cluster = snapshot(node(), namespace("a", team="red"), namespace("b", team="red"), namespace("plain"), *pods)
+    result = analyzer.capacity(cluster, "namespace-label:team")
+    requests = {group.name: group.resources["cpu"].requests for group in result.groups}
+    assert requests == {"red": 300, "<none>": 300, "<unknown>": 400}
+    assert "1 namespace were not collected (lost)" in result.caveats[-1]
+    assert analyzer.capacity(cluster, "namespace-label:team", namespaces=["a"]).caveats == []
+    assert 'has the label "taem"' in analyzer.capacity(cluster, "namespace-label:taem", namespaces=["a"]).caveats[0]
+
+
+def test_a_label_column_that_matches_nothing_says_so():
+    cluster = snapshot(node(labels={"rack": "1"}), namespace("shop", team="red"), pod())
+    (caveat,) = analyzer.capacity(cluster, label_columns=["rack,rakc"]).caveats
+    assert caveat.startswith('-L matches nothing: no group that is listed has the label "rakc"')
+    result = analyzer.capacity(cluster, "namespace", label_columns=["team"])
+    assert (result.caveats, result.groups[0].labels) == ([], {"team": "red"})
+
+
+def test_room_on_nodes_that_take_no_pods_is_marked():
+    cordon = {"unschedulable": True}
+    nodes = [node(), node("down", ready="Unknown", spec=cordon), node("drained", spec=cordon)]
+    path = dump(*nodes, pod(on="down", cpu="1"))
+    options = ("capacity", path, "--by", "zone,node", "--assume-complete", "pods")
+    (zone,) = kubesnap(*options, "-o", "json").json["groups"]
+    assert (zone["not_ready_nodes"], zone["cordoned_nodes"], zone["unavailable"]["cpu"]) == (1, 1, 7000)
+    closed = {each["name"]: each["unavailable"].get("cpu") for each in zone["groups"]}
+    assert closed == {"n1": None, "down": 3000, "drained": 4000}
+    text = kubesnap(*options).out
+    assert all(mark in text for mark in ("7 (1 not ready, 1 cordoned)", "3 (not ready)", "4 (cordoned)"))
+    rows = csv.DictReader(io.StringIO(kubesnap(*options, "-o", "csv").out))
+    assert [row["cpu_unavailable"] for row in rows] == ["3000", "4000", "0", "7000"]

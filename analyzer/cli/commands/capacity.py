@@ -26,8 +26,8 @@ def capacity(
         str,
         typer.Option(
             metavar="KEY[,KEY]",
-            help="node, namespace, workload, pod, container, qos, zone, pool, instance-type, node-label:KEY or "
-            "pod-label:KEY. Several keys nest.",
+            help="node, namespace, workload, pod, container, qos, zone, pool, instance-type, node-label:KEY, "
+            "pod-label:KEY or namespace-label:KEY. Several keys nest.",
         ),
     ] = "node",
     resources: Annotated[
@@ -56,7 +56,7 @@ def capacity(
     Examples:
       kubesnap capacity dump.yaml --by pool,node
       kubesnap capacity dump.yaml --by workload -n shop --sort memory --top 10
-      kubesnap capacity dump.yaml --by pod-label:team -o csv
+      kubesnap capacity dump.yaml --by namespace-label:team -o csv
     """
     from analyzer.analysis.capacity import capacity
     from analyzer.render.csv import render_csv
