@@ -74,10 +74,7 @@ def _involves(group: Group, resource: str) -> bool:
 def _resource_table(
     result: Capacity, resource: str, groups: Sequence[tuple[tuple[str, ...], Group]], with_counts: bool
 ) -> Table:
-    labels: list[str] = []
-    if groups and with_counts:
-        _, first = groups[0]
-        labels = list(first.labels)
+    labels = list(result.groups[0].labels) if result.groups and with_counts else []
     has_room = any(group.nodes is not None for _, group in groups)
     measured = result.total.resources[resource].usage is not None
     titles = ["Pods"] if with_counts else []
