@@ -92,6 +92,10 @@ class Table(Value, frozen=True):
     rows: Sequence[Row]
     total: Row | None = None
     title: str = ""
+    is_log: bool = False
+    """Its columns are a time, an object, a reason and a message, and a terminal gives each row one line."""
+    if_cut: str = ""
+    """What a terminal says under a log whose lines it has shortened. Without this, it wraps them."""
 
 
 class Note(Value, frozen=True):

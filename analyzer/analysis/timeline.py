@@ -1,27 +1,68 @@
-"""Everything in a snapshot that carries a time, in one order."""
+"""What happened, in one order, with repeats folded."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime, timedelta
-from typing import Literal
+from datetime import datetime
 
-from analyzer.analysis.masking import event_text
+from msgspec import structs
+
+from analyzer.analysis.moments import EntrySource, Moment, moments
 from analyzer.analysis.result import Result, summarize
-from analyzer.analysis.symptoms import ending
 from analyzer.model.base import Ref, Value
-from analyzer.model.hpa import Hpa
 from analyzer.model.kinds import find_kind
-from analyzer.model.node import Node
-from analyzer.model.pod import Pod
 from analyzer.model.scope import make_scope
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import in_utc
 
-EntrySource = Literal["event", "node", "pod", "container", "hpa", "workload"]
-_BURST_SECONDS = 600
+BURST_SECONDS = 600
 """Repeats that follow each other within this time are one entry."""
 _VARYING = re.compile(r"\d+")
+_SCALINGS = {"ScalingReplicaSet", "SuccessfulRescale", "Rescaled"}
+# OpenShift's operators record these.
+_CONFIG_UPDATES = {"ConfigMapUpdated", "SecretUpdated", "DeploymentUpdated", "DaemonSetUpdated"}
+_NODE_CHANGES = {
+    "NodeCreated",
+    "NodeNotReady",
+    "NodeReady",
+    "NodeNotSchedulable",
+    "NodeSchedulable",
+    "Rebooted",
+    "RemovingNode",
+    "DeletingNode",
+    "ScaleDown",
+    "DisruptionTerminating",
+}
+_ANY_OTHER = "*"
+_STAGES = (
+    "SuccessfulRescale Rescaled",
+    "TooManyReplicas",
+    "Rollout",
+    "ScalingReplicaSet",
+    "NodeNotReady",
+    "TaintManagerEviction Preempted Evicted PreemptionByScheduler DeletionByTaintManager EvictionByEvictionAPI",
+    "SuccessfulDelete",
+    "PodDeleted",
+    "SuccessfulCreate FailedCreate",
+    "PodCreated",
+    "FailedScheduling Unschedulable",
+    "Scheduled",
+    "SuccessfulAttachVolume FailedAttachVolume",
+    "FailedMount",
+    "AddedInterface FailedCreatePodSandBox",
+    "Pulling",
+    "Pulled",
+    "Created",
+    "Started",
+    "Failed ProbeError Unhealthy",
+    "Killing",
+    "Error OOMKilled Completed",
+    "BackOff",
+    _ANY_OTHER,
+)
+"""Reasons in the order in which one leads to the next. Kubernetes' times are whole seconds, so many are equal."""
+_STAGE_OF = {reason: stage for stage, reasons in enumerate(_STAGES) for reason in reasons.split()}
 
 
 class Entry(Value, frozen=True, kw_only=True):
@@ -37,23 +78,17 @@ class Entry(Value, frozen=True, kw_only=True):
     objects: list[str]
     reason: str
     message: str
+    earlier: int = 0
+    """Further repeats of what began before `since`. Events date only their first and their last."""
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.kind, self.namespace or "", self.name)
 
 
 class Timeline(Result, frozen=True, kw_only=True):
     entries: list[Entry]
     """The oldest first."""
-
-
-class _Moment(Value, frozen=True):
-    time: datetime
-    source: EntrySource
-    subject: Ref
-    owner: Ref
-    reason: str
-    message: str
-    warning: bool = False
-    last_time: datetime | None = None
-    count: int = 1
 
 
 def timeline(
@@ -65,16 +100,16 @@ def timeline(
     objects: Sequence[str] = (),
     warnings_only: bool = False,
 ) -> Timeline:
-    """Order events, condition changes, terminations, creations, deletions and rescales.
+    """Order events, condition changes, terminations, creations, deletions, rescales and config changes.
 
     `objects` are `KIND/NAME` or `NAME`; a workload brings its pods along.
     """
     scope, wanted = make_scope(namespaces, ""), [_parse_object(written) for written in objects]
-    moments = (
-        moment
-        for moment in _moments(snapshot)
+    chosen = (
+        _within(moment, since, until)
+        for moment in moments(snapshot)
         if (moment.warning or not warnings_only)
-        and (since is None or (moment.last_time or moment.time) >= since)
+        and (since is None or moment.end >= since)
         and (until is None or moment.time <= until)
         and (not scope.namespaces or moment.subject.namespace in scope.namespaces)
         and (not wanted or any(_is_about(moment, kind, name) for kind, name in wanted))
@@ -84,9 +119,24 @@ def timeline(
         caveats.append("No events are in the snapshot: this is what the objects themselves remember.")
     if not snapshot.coverage["Pod"].covers(""):
         caveats.append("Not every pod was collected, so some of what happened is missing.")
-    return Timeline(
-        snapshot=summarize(snapshot), problems=list(snapshot.problems), caveats=caveats, entries=_fold(moments)
-    )
+    entries = _fold(chosen, _Causes(snapshot))
+    return Timeline(snapshot=summarize(snapshot), problems=list(snapshot.problems), caveats=caveats, entries=entries)
+
+
+def is_change(entry: Entry | Moment) -> bool:
+    """A rollout, a scaling, or a change to a node or to configuration."""
+    if entry.source in ("workload", "config", "node"):
+        return True
+    return entry.reason in _SCALINGS or entry.reason in _CONFIG_UPDATES or entry.reason in _NODE_CHANGES
+
+
+def _within(moment: Moment, since: datetime | None, until: datetime | None) -> Moment:
+    """Of a repeat that began before `since`, only the last is known to have happened since."""
+    if since is None or moment.time >= since:
+        return moment
+    goes_on = until is not None and moment.end > until
+    time = since if goes_on else moment.end
+    return structs.replace(moment, time=time, last_time=time, count=1, earlier=moment.count - 1)
 
 
 def _parse_object(written: str) -> tuple[str, str]:
@@ -94,135 +144,91 @@ def _parse_object(written: str) -> tuple[str, str]:
     return (kind.kind if (kind := find_kind(word)) else word).lower(), name
 
 
-def _is_about(moment: _Moment, kind: str, name: str) -> bool:
+def _is_about(moment: Moment, kind: str, name: str) -> bool:
     refs = (moment.subject, moment.owner)
     return any(ref.name == name and kind in ("", ref.kind.lower(), ref.namespace) for ref in refs)
 
 
-def _moments(snapshot: Snapshot) -> Iterator[_Moment]:
-    for node in snapshot.nodes:
-        yield from _of_node(node)
-    for pod in snapshot.pods:
-        yield from _of_pod(pod, snapshot.workload_of(pod))
-    for hpa in snapshot.hpas:
-        yield from _of_hpa(snapshot, hpa)
-    for workload in snapshot.workloads:
-        if workload.kind == "ReplicaSet" and workload.created and workload.owner and workload.template:
-            owner = Ref(workload.owner.kind, workload.namespace, workload.owner.name)
-            message = f"new revision {workload.name}: {_images(workload.template)}"
-            yield _Moment(workload.created, "workload", workload.ref, owner, "Rollout", message)
-    yield from _of_events(snapshot)
+class _Causes:
+    """When something happened that may explain what follows it. No entry is folded across such a time."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        targets = {hpa.ref: hpa.target for hpa in snapshot.hpas}
+        times: dict[Ref, set[datetime]] = defaultdict(set)
+        for moment in moments(snapshot):
+            owner = moment.owner
+            if moment.source == "config":
+                owner = Ref("Namespace", "", owner.namespace)
+            is_node_trouble = owner.kind == "Node" and moment.warning
+            if (is_change(moment) or is_node_trouble) and moment.reason != "NodeCreated":
+                # The end of a node's repeated warning is nothing new.
+                dated = (moment.time, moment.end) if is_change(moment) else (moment.time,)
+                times[targets.get(owner, owner)].update(time.replace(microsecond=0) for time in dated)
+        self._times = {ref: sorted(each) for ref, each in times.items()}
+
+    def between(self, moment: Moment, start: datetime, end: datetime) -> bool:
+        """Whether its workload, its node or its namespace's configuration changed after `start`, up to `end`."""
+        for ref in (moment.owner, Ref("Node", "", moment.node), Ref("Namespace", "", moment.owner.namespace)):
+            times = self._times.get(ref)
+            if times and bisect_right(times, start) < bisect_right(times, end):
+                return True
+        return False
 
 
-def _of_node(node: Node) -> Iterator[_Moment]:
-    if node.created:
-        yield _Moment(node.created, "node", node.ref, node.ref, "NodeCreated", "joined the cluster")
-    for condition in node.conditions:
-        time = condition.last_transition_time
-        is_bad = condition.status != ("True" if condition.type == "Ready" else "False")
-        # A new node sets all its conditions, which tells nothing more than that it joined.
-        is_routine = time and node.created and not is_bad and (time - node.created).total_seconds() < _BURST_SECONDS
-        # When a kubelet falls silent, all its conditions turn Unknown with Ready.
-        is_echo = condition.status == "Unknown" and condition.type != "Ready" and node.ready is False
-        if time and not is_routine and not is_echo:
-            message = ": ".join(filter(None, (condition.reason, condition.message)))
-            yield _Moment(time, "node", node.ref, node.ref, f"{condition.type}={condition.status}", message, is_bad)
-
-
-def _of_pod(pod: Pod, owner: Ref) -> Iterator[_Moment]:
-    ref = pod.ref
-    if pod.created:
-        yield _Moment(pod.created, "pod", ref, owner, "PodCreated", _images(pod))
-    if pod.deleted:
-        # The timestamp is the end of the grace period, not the moment of the deletion.
-        grace = timedelta(seconds=min(max(pod.grace_seconds or 0, 0), 10**7) if pod.deleted.year > 1 else 0)
-        yield _Moment(pod.deleted - grace, "pod", ref, owner, "PodDeleted", "told to stop")
-    for condition in pod.conditions:
-        unschedulable = condition.type == "PodScheduled" and condition.reason == "Unschedulable"
-        if condition.last_transition_time and (
-            unschedulable or (condition.type == "DisruptionTarget" and condition.holds)
-        ):
-            reason = pod.reason or condition.reason
-            yield _Moment(condition.last_transition_time, "pod", ref, owner, reason, condition.message, True)
-    for status in pod.all_statuses:
-        for end in (status.previous, status.state.terminated):
-            if end and end.finished_at and end.finished_at.year > 1970 and (end.exit_code or status in pod.statuses):
-                message = f"container {status.name} ended: {ending(pod, status.name, end)}"
-                yield _Moment(
-                    end.finished_at, "container", ref, owner, end.reason or "Ended", message, end.exit_code != 0
-                )
-
-
-def _of_hpa(snapshot: Snapshot, hpa: Hpa) -> Iterator[_Moment]:
-    told = {e.last_seen for e in snapshot.events_by_subject.get(hpa.ref, ()) if e.reason == "SuccessfulRescale"}
-    if hpa.last_scaled and hpa.last_scaled not in told:
-        message = f"last rescaled {hpa.reference}; now wants {hpa.desired_replicas}"
-        yield _Moment(hpa.last_scaled, "hpa", hpa.ref, hpa.ref, "Rescaled", message)
-    for condition in hpa.conditions:
-        is_bad = condition.reason == "TooManyReplicas" if condition.type == "ScalingLimited" else not condition.holds
-        if is_bad and condition.last_transition_time:
-            time, reason = condition.last_transition_time, condition.reason
-            yield _Moment(time, "hpa", hpa.ref, hpa.ref, reason, condition.message, reason != "ScalingDisabled")
-
-
-def _of_events(snapshot: Snapshot) -> Iterator[_Moment]:
-    # The pod of an event may be gone, but its name still starts with that of its controller.
-    owners = {(ref.namespace, ref.name): ref for ref in snapshot.pods_by_workload if ref.kind != "Pod"}
-    for event in snapshot.events:
-        subject = event.subject.ref if event.subject.name else Ref("Namespace", event.namespace, event.namespace)
-        owner, found = subject, snapshot.find(subject)
-        if isinstance(found, Pod):
-            owner = snapshot.workload_of(found)
-        elif subject.kind in ("Pod", "ReplicaSet", "Job"):
-            stems = (subject.name.rsplit("-", cuts)[0] for cuts in (1, 2))
-            owner = next(filter(None, (owners.get((subject.namespace, stem)) for stem in stems)), subject)
-        if event.first_seen:
-            yield _Moment(
-                event.first_seen,
-                "event",
-                subject,
-                owner,
-                event.reason,
-                event_text(snapshot, event),
-                event.type == "Warning",
-                event.last_seen,
-                event.occurrences,
-            )
-
-
-def _images(pod: Pod) -> str:
-    return ", ".join([container.image or container.name for container in pod.resources.containers])
-
-
-def _fold(moments: Iterable[_Moment]) -> list[Entry]:
-    alike = defaultdict(list)
-    for moment in moments:
+def _fold(chosen: Iterable[Moment], causes: _Causes) -> list[Entry]:
+    alike: dict[tuple[Ref, str, str, str], list[Moment]] = defaultdict(list)
+    for moment in chosen:
         # Events of replicas differ in names and numbers; those of one object are kept apart by their words.
         varies = moment.source == "event" and moment.subject.kind == "Pod" and moment.subject != moment.owner
         words = _VARYING.sub("", moment.message.replace(moment.subject.name, "")) if varies else moment.message
         routine = varies and not moment.warning
-        alike[moment.owner, moment.source, moment.reason, "" if routine else words].append(moment)
-    entries = [_entry(burst) for same in alike.values() for burst in _bursts(same)]
-    return sorted(entries, key=lambda entry: (entry.time, entry.source == "event", entry.warning))
+        alike[moment.owner, moment.source, moment.reason, "" if routine else words] += _split(moment, causes)
+    bursts = [burst for same in alike.values() for burst in _bursts(same, causes)]
+    return [_entry(burst) for burst in sorted(bursts, key=lambda burst: _position(burst[0]))]
 
 
-def _bursts(moments: list[_Moment]) -> Iterator[list[_Moment]]:
-    moments.sort(key=lambda moment: moment.time)
-    burst, end = [moments[0]], moments[0].last_time or moments[0].time
-    for moment in moments[1:]:
-        if (moment.time - end).total_seconds() > _BURST_SECONDS:
+def _split(moment: Moment, causes: _Causes) -> list[Moment]:
+    """The last of a repeated event stands apart if it is a change, or follows one that the first did not."""
+    if moment.count < 2 or moment.end == moment.time:
+        return [moment]
+    if not is_change(moment) and not causes.between(moment, moment.time, moment.end):
+        return [moment]
+    first = structs.replace(moment, count=moment.count - 1, last_time=moment.time if moment.count == 2 else moment.end)
+    return [first, structs.replace(moment, time=moment.end, count=1)]
+
+
+def _bursts(alike: list[Moment], causes: _Causes) -> Iterator[list[Moment]]:
+    alike.sort(key=lambda moment: moment.time)
+    burst, end = [alike[0]], alike[0].end
+    for moment in alike[1:]:
+        start = burst[0].time
+        is_apart = (moment.time - end).total_seconds() > BURST_SECONDS
+        if is_apart or (is_change(moment) and moment.time > start) or causes.between(moment, start, moment.time):
             yield burst
-            burst = []
+            burst, end = [], moment.end
         burst.append(moment)
-        end = max(end, moment.last_time or moment.time)
+        end = max(end, moment.end)
     yield burst
 
 
-def _entry(burst: list[_Moment]) -> Entry:
-    first, latest = burst[0], max(burst, key=lambda moment: moment.last_time or moment.time)
+def _position(moment: Moment) -> tuple[datetime, int, int, int]:
+    """Within one second: configuration, then nodes, then the life of a pod."""
+    second = moment.time.replace(microsecond=0)
+    if moment.source == "config" or moment.reason in _CONFIG_UPDATES:
+        return second, 0, 0, moment.version
+    if moment.owner.kind == "Node":
+        # It joins, something goes wrong, a condition turns, and an event reports that.
+        steps = (moment.reason == "NodeCreated", moment.source == "event" and moment.warning, moment.source == "node")
+        return second, 1, (*steps, True).index(True), moment.version
+    reason = "Error" if moment.source == "container" else moment.reason
+    return second, 2, _STAGE_OF.get(reason, _STAGE_OF[_ANY_OTHER]), moment.version
+
+
+def _entry(burst: list[Moment]) -> Entry:
+    first, latest = burst[0], max(burst, key=lambda moment: moment.end)
     return Entry(
         time=in_utc(first.time),
-        last_time=in_utc(latest.last_time or latest.time),
+        last_time=in_utc(latest.end),
         count=sum(moment.count for moment in burst),
         warning=first.warning,
         source=first.source,
@@ -232,4 +238,5 @@ def _entry(burst: list[_Moment]) -> Entry:
         objects=list(dict.fromkeys(moment.subject.name for moment in burst)),
         reason=first.reason,
         message=latest.message,
+        earlier=sum(moment.earlier for moment in burst),
     )

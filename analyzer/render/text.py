@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from analyzer import document as doc
 from analyzer.render.cells import cell_text, entry_lines, visible
 from analyzer.render.terminal import BOLD, DIM, Terminal, width_of
+from analyzer.render.text_log import log_lines
 from analyzer.render.text_table import table_lines
 
 Lines = Iterator[str]
@@ -51,7 +52,7 @@ def _block(block: doc.Block, terminal: Terminal) -> Lines:
         case doc.Facts():
             yield from _facts(block.facts, terminal)
         case doc.Table():
-            yield from table_lines(block, terminal)
+            yield from (log_lines if block.is_log else table_lines)(block, terminal)
         case doc.Entries():
             for index, entry in enumerate(block.entries):
                 if index:

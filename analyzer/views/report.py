@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from analyzer.analysis.group_keys import NONE
+from analyzer.analysis.outline import cited, outline
 from analyzer.analysis.pod_status import pod_status
 from analyzer.analysis.timeline import timeline
 from analyzer.checks.finding import INPUT_KIND, Finding, by_workload
@@ -25,9 +26,9 @@ from analyzer.views.inputs import input_sections
 from analyzer.views.nodes import nodes_section
 from analyzer.views.pending import pending_entries
 from analyzer.views.quotas import quota_section
-from analyzer.views.timeline import timeline_blocks
+from analyzer.views.timeline import outline_blocks
 
-_MOST_GROUPS, _MOST_OBJECTS, _MOST_ENTRIES, _MOST_QUOTAS = 20, 1500, 60, 8
+_MOST_GROUPS, _MOST_OBJECTS, _MOST_WARNINGS, _MOST_QUOTAS = 20, 1500, 60, 8
 _RECENT = timedelta(hours=6)
 
 
@@ -43,7 +44,7 @@ def report_view(report: Report, snapshot: Snapshot, detailed: bool) -> Document:
         blocks.append(Section("pending", "Pods on no node", pending_entries(report.pending, detailed)))
     blocks.append(Section("autoscalers", "Autoscalers", _autoscalers(report, detailed)))
     if detailed:
-        blocks += [*_flagged_objects(report.findings, snapshot), *_recent(snapshot, report.namespaces)]
+        blocks += [*_flagged_objects(report.findings, snapshot), *_recent(snapshot, report)]
     blocks += input_sections(report, 200 if detailed else 20)
     return Document("Cluster report", common.provenance(report.snapshot), blocks)
 
@@ -123,8 +124,15 @@ def _flagged_objects(found: Sequence[Finding], snapshot: Snapshot) -> Iterator[S
         yield Section("objects", "Objects with findings", [Table(columns, rows), *rest])
 
 
-def _recent(snapshot: Snapshot, namespaces: Sequence[str]) -> Iterator[Section]:
-    if snapshot.captured_at and snapshot.captured_at.year > 1:
-        entries = timeline(snapshot, since=snapshot.captured_at - _RECENT, namespaces=namespaces).entries
-        if entries:
-            yield Section("timeline", "The last six hours", timeline_blocks(entries, _MOST_ENTRIES))
+def _recent(snapshot: Snapshot, report: Report) -> Iterator[Section]:
+    if not snapshot.captured_at or snapshot.captured_at.year == 1:
+        return
+    title, since = "The last six hours", snapshot.captured_at - _RECENT
+    entries = timeline(snapshot, since=since, namespaces=report.namespaces).entries
+    if any(each.time and each.time < since for incident in report.incidents for each in incident.evidence):
+        before = timeline(snapshot, until=since, namespaces=report.namespaces).entries
+        if older := [before[index] for index in sorted(cited(before, report.incidents)) if before[index].time < since]:
+            title, entries = "The last six hours, and the incidents' earlier evidence", older + entries
+    if entries:
+        chosen = outline(entries, _MOST_WARNINGS, report.incidents, every_change=True)
+        yield Section("timeline", title, outline_blocks(chosen, "kubesnap timeline --all"))

@@ -23,6 +23,10 @@ def timeline(
         typer.Option("--object", "--for", metavar="[KIND/]NAME", help="Only this object or workload. Repeatable."),
     ] = None,
     warnings: Annotated[bool, typer.Option("--warnings", "--warnings-only", help="Only what went wrong.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Every entry, not only warnings and the changes around them. JSON has all.")
+    ] = False,
+    full: Annotated[bool, typer.Option("--full", help="In text, wrap a long entry instead of shortening it.")] = False,
     output: Annotated[str | None, format_option(*REPORT_FORMATS)] = None,
     output_files: OutputFiles = None,
 ) -> None:
@@ -34,7 +38,7 @@ def timeline(
       kubesnap timeline bundle.tar.gz --object deployment/checkout --warnings
     """
     from analyzer.analysis.timeline import timeline
-    from analyzer.views.timeline import timeline_view
+    from analyzer.views.timeline import Shown, timeline_view
 
     inputs = source.inputs(paths)
     out = Output(output, output_files, inputs)
@@ -47,5 +51,6 @@ def timeline(
         objects=objects or (),
         warnings_only=warnings,
     )
-    out.emit(result, timeline_view)
+    shown = Shown(everything=everything, every_change=bool(since or until or objects), full=full)
+    out.emit(result, lambda result, detailed: timeline_view(result, detailed, shown))
     source.finish(snapshot)
