@@ -58,7 +58,7 @@ def incident_entry(
     counts = [rule if count == 1 else f"{rule} ({count:,})" for rule, count in (rules or {}).items()]
     return Entry(
         badge=Badge("cause unknown", Tone.WARNING) if cause.code == "unexplained" else badge,
-        subject=common.link(cause.ref, f"{'the cluster' if cause.kind == 'Cluster' else cause.ref} {cause.message}"),
+        subject=common.link(cause.ref, f"{cause.ref} {cause.message}"),
         lines=[_evidence_line(each, now) for each in incident.evidence],
         items=items,
         items_label="Effects",
