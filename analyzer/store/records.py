@@ -49,6 +49,15 @@ class BlockStore:
     def fields(self, obj: Object) -> dict[str, Any]:
         if obj.location == NOT_STORED:
             return {}
+        return self._parse(obj, *self._read(obj))
+
+    def text(self, obj: Object) -> bytes:
+        if obj.location == NOT_STORED:
+            return b""
+        _, text = self._read(obj)
+        return text
+
+    def _read(self, obj: Object) -> tuple[Syntax, bytes]:
         address, position = divmod(obj.location, 1 << _POSITION_BITS)
         block = self._cache.get(address)
         if block is None:
@@ -56,7 +65,7 @@ class BlockStore:
                 self._cache.clear()
             block = self._cache[address] = _TEXTS.decode(self._blocks.read(address))
         syntax, texts = block
-        return self._parse(obj, syntax, texts[position])
+        return syntax, texts[position]
 
     def log(self, file: LogFile) -> Iterator[bytes]:
         return read_file(file, self._blocks)
