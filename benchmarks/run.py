@@ -191,6 +191,21 @@ class Benchmark:
                 costs.append(self.kubesnap(*shape.command, "-f", path))
             row(f"{name}, {shape.sizes[1]:,} pods", costs[1], costs[1].cpu / costs[0].cpu, "15")
 
+    def consolidate(self) -> None:
+        heading("whatif --consolidate", "CPU time over report's", "target")
+        inputs = {"10,000 pods": self.inputs.dump(10_000)}
+        for pods in (3_000, 30_000):
+            inputs[f"{pods:,} pods, half empty"] = path = self.inputs.folder / f"half-empty-{pods}.json"
+            SHAPES["helm"].write(pods, path)
+        for name, path in inputs.items():
+            report = self.kubesnap("report", path, "-o", "json")
+            cost = self.kubesnap("whatif", path, "--consolidate", "-o", "json")
+            answer = json.loads(self.output.read_bytes())
+            if answer["unplaced"] or not answer["removable"]:
+                raise SystemExit(f"{path}: the answer is wrong")
+            counts = f"{len(answer['removable'])} of {answer['consolidation']['nodes']:,} nodes go"
+            row(f"{name} ({counts})", cost, cost.cpu / report.cpu, "10")
+
     def diagnosis(self) -> None:
         heading("Diagnosis, at 10,000 pods", "CPU time over the rest of the report's", "target")
         dump = self.inputs.dump(10_000)
@@ -260,6 +275,7 @@ def main() -> None:
         "logs": Benchmark.logs,
         "release": Benchmark.release,
         "shapes": Benchmark.shapes,
+        "consolidate": Benchmark.consolidate,
         "diagnosis": Benchmark.diagnosis,
         "apply": Benchmark.apply,
         "index": lambda benchmark: benchmark.index(10_000),

@@ -1,6 +1,7 @@
-"""Have a real scheduler check the placements of a drain.
+"""Have a real scheduler check the placements of a drain or a consolidation.
 
     python -m scripts.verify_drain DUMP NODE_OR_SELECTOR
+    python -m scripts.verify_drain DUMP --consolidate
 
 It CREATES objects, so KUBECONFIG must point at an empty test control plane with a scheduler and no kubelets.
 Each moved pod is pinned by a node affinity on the node's name, with spread told to ignore that affinity.
@@ -40,7 +41,7 @@ def fresh(item):
 
 def pinned(pod, node):
     spec = pod["spec"]
-    del spec["nodeName"]
+    spec.pop("nodeName", None)
     affinity = spec.setdefault("affinity", {}).setdefault("nodeAffinity", {})
     if not affinity and "nodeSelector" not in spec:
         for rule in spec.get("topologySpreadConstraints", ()):
@@ -64,7 +65,8 @@ def verdict(placed):
 def main(dump, drain):
     if kubectl("get", "nodes", "-o", "name"):
         raise SystemExit("this cluster has nodes: use an empty test control plane")
-    result = analyzer.whatif(analyzer.load(dump), drain=[drain])
+    change = {"consolidate": True} if drain == "--consolidate" else {"drain": [drain]}
+    result = analyzer.whatif(analyzer.load(dump), **change)
     gone = {node.name for node in result.nodes if node.after is None}
     items = yaml.load(Path(dump).read_bytes(), yaml.CSafeLoader)["items"]
     live = (i for i in items if i["kind"] == "Pod" and i["status"].get("phase") not in ("Succeeded", "Failed"))
@@ -84,7 +86,8 @@ def main(dump, drain):
             refused += 1
             print(f"{placed.namespace}/{placed.name} on {placed.node}: {told}")
     print(
-        f"{len(result.placed) - refused} placements accepted, {refused} refused, {len(result.unplaced)} pods unplaced"
+        f"Without {len(gone)} of {result.before.nodes} nodes: {len(result.placed) - refused} placements accepted, "
+        f"{refused} refused, {len(result.unplaced)} pods unplaced"
     )
     return int(refused > 0 or not result.placed)
 

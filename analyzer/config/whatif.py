@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 
+from analyzer.analysis.whatif.consolidation.answer import consolidated
 from analyzer.analysis.whatif.request import simulate
 from analyzer.analysis.whatif.results import WhatIf
 from analyzer.config.manifests import load_manifests
@@ -19,18 +21,24 @@ def whatif(
     add_nodes: Mapping[str, int] | None = None,
     namespaces: Sequence[str] = (),
     apply: Sequence[str | os.PathLike[str]] = (),
+    consolidate: bool = False,
+    keep_free: float | None = None,
 ) -> WhatIf:
     """Admit and place the pods that the changes displace or add.
 
     `drain` takes node names and label selectors, `scale` maps `KIND/NAME` to replicas, and `add_nodes` maps
     a node to its number of copies. Pods that are pending already are placed too when nodes are added.
     `apply` takes files and folders of manifests. One without a namespace goes into that of `namespaces`.
+    `consolidate` finds nodes that could go after all that, with `keep_free` percent of cpu and memory left free.
     """
+    if keep_free is not None and not consolidate:
+        raise KubesnapError("--keep-free needs --consolidate")
     paths = [apply] if isinstance(apply, str | os.PathLike) else apply
     if paths and len(set(namespaces)) > 1:
         raise KubesnapError("--apply takes one -n: the namespace of the manifests that name none")
     manifests = load_manifests(paths, snapshot, namespaces[0] if namespaces else "default")
-    return simulate(
+    run = partial(
+        simulate,
         snapshot,
         drain=drain,
         scale=scale,
@@ -39,3 +47,4 @@ def whatif(
         namespaces=namespaces,
         manifests=manifests,
     )
+    return consolidated(snapshot, run, manifests, keep_free or 0) if consolidate else run().result

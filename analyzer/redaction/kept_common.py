@@ -24,6 +24,11 @@ ANNOTATIONS: Fields = {
         """deployment.kubernetes.io/revision kubectl.kubernetes.io/restartedAt pv.kubernetes.io/bind-completed
         storageclass.kubernetes.io/is-default-class ingressclass.kubernetes.io/is-default-class"""
     ),
+    **plain(
+        """cluster-autoscaler.kubernetes.io/safe-to-evict cluster-autoscaler.kubernetes.io/scale-down-disabled
+        karpenter.sh/do-not-disrupt karpenter.sh/do-not-evict karpenter.sh/do-not-consolidate"""
+    ),
+    "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes": Leaf.NAME,
     **names(
         """kubectl.kubernetes.io/default-container volume.kubernetes.io/selected-node
         volume.beta.kubernetes.io/storage-class volume.kubernetes.io/storage-provisioner"""

@@ -27,6 +27,7 @@ from analyzer.model.resources import CPU, MEMORY, PODS
 from analyzer.model.words import counted, listing
 from analyzer.views import common
 from analyzer.views.common import NUMBER, TEXT
+from analyzer.views.consolidation import consolidation_sections
 from analyzer.views.pending import miss_lines
 from analyzer.views.workload_verdicts import cost_blocks, verdict_sections
 
@@ -40,6 +41,7 @@ def whatif_view(result: WhatIf, detailed: bool) -> Document:
         _headline(result, partial),
         *common.warnings(result.problems, () if is_applied else result.caveats),
     ]
+    blocks += consolidation_sections(result, most)
     blocks += verdict_sections(result, most)
     if result.unplaced:
         blocks.append(Section("unplaced", "Pods that do not fit", list(_unplaced(result.unplaced, most))))

@@ -1,7 +1,7 @@
 """Turn the changes that were asked for into nodes that remain and pods that need one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from enum import StrEnum
 
 from msgspec import structs
@@ -72,11 +72,11 @@ class Plan:
         changes = [change for change in self.workloads if not change.gets_own_nodes]
         return [pod for c in changes for pod in c.base.admitted], [pod for c in changes for pod in c.extra.admitted]
 
-    def include_pending(self) -> None:
+    def include_pending(self, only: Collection[str] | None = None) -> None:
         waiting = (
             pod
             for pod in self._snapshot.pods_by_node.get("", ())
-            if self._needs_room(pod) and not self._goes_with_its_node(pod)
+            if self._needs_room(pod) and not self._goes_with_its_node(pod) and (only is None or pod.path in only)
         )
         self.pending |= {
             pod.path: pod for pod in waiting if not (pod.constraints.gates or pod.deleted or pod.path in self.removed)

@@ -1,6 +1,7 @@
 """From what a user asks to the simulation's answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from analyzer.admission.objects import object_refusal
 from analyzer.admission.policies import Policies
@@ -15,11 +16,19 @@ from analyzer.model.base import Object
 from analyzer.model.errors import KubesnapError
 from analyzer.model.kinds import KINDS
 from analyzer.model.manifest import Manifest
+from analyzer.model.node import Node
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import counted, listing
 from analyzer.model.workload import Workload
 from analyzer.scheduling.cluster import Cluster
+from analyzer.scheduling.placement import Placement
+
+
+class Run(NamedTuple):
+    result: WhatIf
+    plan: Plan
+    placement: Placement
 
 
 def simulate(
@@ -31,11 +40,14 @@ def simulate(
     add_nodes: Mapping[str, int] | None = None,
     namespaces: Sequence[str] = (),
     manifests: Sequence[Manifest] = (),
-) -> WhatIf:
-    if not (drain or scale or hpa_max or add_nodes or manifests):
-        raise KubesnapError("nothing to change: give --apply, --drain, --scale, --hpa-max or --add-node")
+    without: Sequence[str] | None = None,
+    waiting: Collection[str] = (),
+) -> Run:
+    """A consolidation names more nodes to go `without`, and the paths of `waiting` pods to place too."""
+    if not (drain or scale or hpa_max or add_nodes or manifests) and without is None:
+        raise KubesnapError("nothing to change: give --apply, --drain, --scale, --hpa-max, --add-node or --consolidate")
     _require(snapshot, "Node")
-    if not manifests:  # their admission can be told without pods
+    if not manifests or without is not None:  # their admission can be told without pods
         _require(snapshot, "Pod")
     plan = Plan(snapshot)
     if manifests:
@@ -46,6 +58,7 @@ def simulate(
         manifests = [each for each in manifests if not _is_helm_test(each)]
     for written in [drain] if isinstance(drain, str) else drain:
         plan.drain(written)
+    plan.drained |= {name: snapshot.index(Node)[name] for name in without or ()}
 
     policies = Policies(snapshot, manifests)
     quotas = Quotas(policies)
@@ -75,9 +88,11 @@ def simulate(
     if additions:
         plan.changes += [f"add {counted(number, 'node')} like {like}" for like, number in additions.items()]
         plan.include_pending()
+    plan.include_pending(only=waiting)
     others = (each.object for each in manifests if each.object.ref not in applied)
     refused = [_refused(obj, refusals[obj.ref]) for obj in others if obj.ref in refusals]
-    return Simulation(policies, plan, manifests).result(additions, refused)
+    simulation = Simulation(policies, plan, manifests)
+    return Run(simulation.result(additions, refused), plan, simulation.placement)
 
 
 def _require(snapshot: Snapshot, name: str) -> None:

@@ -7,6 +7,7 @@ from analyzer.analysis.ledger import ResourceFigures
 from analyzer.analysis.obstacles import NearestMiss, Preemption
 from analyzer.analysis.result import Result
 from analyzer.analysis.whatif.change import Action
+from analyzer.analysis.whatif.consolidation.results import Consolidation
 from analyzer.analysis.whatif.plan import Origin
 from analyzer.model.base import Ref, Value
 
@@ -179,3 +180,6 @@ class WhatIf(Result, frozen=True, kw_only=True):
     refused: list[RefusedObject] = []
     quotas: list[QuotaChange] = []
     """The lines that change."""
+    removable: list[str] = []
+    """With --consolidate, the nodes that could go together. The rest of the answer is for a drain of them."""
+    consolidation: Consolidation | None = None

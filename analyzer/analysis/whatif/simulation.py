@@ -59,6 +59,7 @@ class Simulation:
 
     def result(self, additions: Additions, refused: list[results.RefusedObject]) -> results.WhatIf:
         snapshot, plan, placement = self._snapshot, self._plan, self._place(additions)
+        self.placement = placement
         before = {node.name: self._tally(node, snapshot.pods_by_node.get(node.name, ())) for node in snapshot.nodes}
         after = {info.node.name: self._tally(info.node, info.pods) for info in placement.cluster.nodes}
         names = cluster_resources(snapshot)
@@ -205,7 +206,7 @@ class Simulation:
         return found
 
     def _budgets(self, unplaced: set[str]) -> Iterator[results.BudgetConflict]:
-        for guard in guards(_with_budgets(self._snapshot, self._manifests)) if self._homes else ():
+        for guard in guards(with_budgets(self._snapshot, self._manifests)) if self._homes else ():
             leaving = [pod for path, pod in guard.counted.items() if path in self._homes]
             overlaps = any(path in self._homes for path in guard.shared)
             if overlaps or (guard.allowed is not None and len(leaving) > max(0, guard.allowed)):
@@ -248,7 +249,7 @@ def _undecided(doubts: Mapping[Ref, str], workloads: Sequence[results.WorkloadOu
     return [results.Undecided(namespace=r.namespace, workload=r.argument, reason=why) for r, why in reasons.items()]
 
 
-def _with_budgets(snapshot: Snapshot, manifests: Sequence[Manifest]) -> Snapshot:
+def with_budgets(snapshot: Snapshot, manifests: Sequence[Manifest]) -> Snapshot:
     applied = {each.object.path: each.object for each in manifests if isinstance(each.object, DisruptionBudget)}
     if not applied:
         return snapshot

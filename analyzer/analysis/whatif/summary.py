@@ -1,5 +1,6 @@
 """The answer in one sentence."""
 
+from analyzer.analysis.whatif.consolidation.summary import consolidation_line
 from analyzer.analysis.whatif.results import Check, WhatIf, WorkloadOutcome
 from analyzer.model.words import counted
 
@@ -13,6 +14,10 @@ CHECK_TITLES = {
 
 
 def verdict_line(result: WhatIf) -> str:
+    return consolidation_line(result, _fit_line(result))
+
+
+def _fit_line(result: WhatIf) -> str:
     count = len(result.placed) + len(result.unplaced)
     if result.fits is False:
         return f"It does not fit: {'; '.join(_failures(result, count))}."

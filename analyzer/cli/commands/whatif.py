@@ -33,6 +33,11 @@ def whatif(
         list[str] | None,
         typer.Option(metavar="LIKE=N", help="Add N copies of a node; with 0, ask how many. Repeatable."),
     ] = None,
+    consolidate: Annotated[bool, typer.Option("--consolidate", help="Find nodes that could go together.")] = False,
+    keep_free: Annotated[
+        float | None,
+        typer.Option(metavar="PERCENT", help="With --consolidate, leave this share of cpu and memory unrequested."),
+    ] = None,
     namespaces: Annotated[
         list[str] | None,
         typer.Option(
@@ -57,6 +62,7 @@ def whatif(
       kubesnap whatif dump.yaml --drain topology.kubernetes.io/zone=eu-west-1a
       kubesnap whatif dump.yaml --scale deployment/checkout=20 -n shop
       kubesnap whatif dump.yaml --hpa-max --add-node worker-1=2
+      kubesnap whatif dump.yaml --consolidate --keep-free 20
     """
     from analyzer.analysis.whatif.summary import verdict_line
     from analyzer.config.whatif import whatif
@@ -81,6 +87,8 @@ def whatif(
         add_nodes=additions,
         namespaces=chosen,
         apply=apply or (),
+        consolidate=consolidate,
+        keep_free=keep_free,
     )
     out.emit(
         result, whatif_view, {"junit": whatif_gate.junit, "sarif": whatif_gate.sarif, "github": whatif_gate.github}
