@@ -144,7 +144,13 @@ def test_a_waiting_pod_keeps_its_room():
     assert {each.name for each in result.placed if each.origin == "pending"} == {"job", "job2"}
 
 
-def test_a_waiting_pod_without_room_keeps_the_only_node_that_could_hold_it():
+def test_a_waiting_pod_is_placed_before_the_moved_ones_take_its_room():
+    """3 + 1 on the base and 1 + 1 on the other. Packed first, the small pods would leave it room on neither."""
+    items = node(cpu="2"), node("n2", cpu="3"), pod("bare", cpu="0"), *replicas("web", ["n2"] * 3, cpu="1")
+    assert consolidate(*items, pod("job", None, cpu="3")).removable == ["n2"]
+
+
+def test_a_waiting_pod_without_room_keeps_the_nodes_that_could_hold_it():
     items = node(cpu="8"), node("n2"), web(cpu="3"), pod("big", None, cpu="6"), pod("hopeless", None, cpu="99")
     result = consolidate(*items)
     assert (result.fits, result.removable, staying(result)) == (True, ["n2"], {"n1": "pending-pod"})

@@ -40,6 +40,7 @@ class Plan:
         self.workloads: list[Change] = []
         self.pending: dict[str, Pod] = {}
         """Pods that were waiting already, and that the changes are about."""
+        self.pending_go_first = False
 
     def drain(self, written: str) -> None:
         """`written` is a node's name or a label selector."""

@@ -89,6 +89,7 @@ def simulate(
         plan.changes += [f"add {counted(number, 'node')} like {like}" for like, number in additions.items()]
         plan.include_pending()
     plan.include_pending(only=waiting)
+    plan.pending_go_first = bool(without and waiting)
     others = (each.object for each in manifests if each.object.ref not in applied)
     refused = [_refused(obj, refusals[obj.ref]) for obj in others if obj.ref in refusals]
     simulation = Simulation(policies, plan, manifests)

@@ -53,9 +53,12 @@ class Simulation:
         self._displaced = [
             replacement(pod) for pod in self._evicted if pod.owner and not gets_own_node(self._snapshot, pod)
         ]
-        self._batches = (self._displaced, list(plan.pending.values()), *plan.new_pods())
+        self._batches: Sequence[list[Pod]] = (self._displaced, list(plan.pending.values()), *plan.new_pods())
         origins = zip((Origin.DISPLACED, Origin.PENDING, Origin.NEW, Origin.NEW), self._batches, strict=True)
         self._origins = {id(pod): origin for origin, batch in origins for pod in batch}
+        if plan.pending_go_first:
+            displaced, pending, *new = self._batches
+            self._batches = (pending, displaced, *new)
 
     def result(self, additions: Additions, refused: list[results.RefusedObject]) -> results.WhatIf:
         snapshot, plan, placement = self._snapshot, self._plan, self._place(additions)

@@ -16,10 +16,13 @@ from analyzer.analysis.whatif.results import WhatIf
 from analyzer.analysis.whatif.simulation import with_budgets
 from analyzer.model.errors import KubesnapError
 from analyzer.model.manifest import Manifest
+from analyzer.model.pod import Pod
 from analyzer.model.resources import CPU, MEMORY
 from analyzer.model.snapshot import Snapshot
 from analyzer.scheduling.cluster import Cluster, NodeInfo
+from analyzer.scheduling.node_set import union
 from analyzer.scheduling.placement import pack
+from analyzer.scheduling.verdict import open_to
 
 _MOST_ROUNDS = 3
 _SMALL_ENOUGH_TO_TRY_EACH = 30_000
@@ -47,14 +50,16 @@ def consolidated(snapshot: Snapshot, simulate: Simulator, manifests: Sequence[Ma
     if not 0 <= keep_free < 100:
         raise KubesnapError(f"cannot keep {keep_free:g}% free: expected a percentage from 0 to below 100")
     first = simulate(without=(), waiting=())
-    waiting = pack([waiting_pods(snapshot, first.plan)], _copy(first.placement.cluster))
-    paths = {pod.path for pod, _ in waiting.placed}
+    waiting = waiting_pods(snapshot, first.plan)
+    paths = {pod.path for pod, _ in pack([waiting], _copy(first.placement.cluster)).placed}
     start = simulate(without=(), waiting=paths) if paths else first
+    if len(start.result.unplaced) > len(first.result.unplaced):  # they must not make the other changes fail
+        start, paths = first, set()
+    unplaced = start.placement.unplaced + [pod for pod in waiting if pod.path not in paths]
 
     pods_by_node, cluster = start.plan.staying(), start.placement.cluster
     running = [pod for pods in pods_by_node.values() for pod in pods]
-    reasons = blockers(with_budgets(snapshot, manifests), cluster, running)
-    reasons |= dict(kept_for_unplaced(cluster, start.placement.unplaced + waiting.unplaced, list(reasons)))
+    reasons = dict(kept_for_unplaced(cluster, unplaced)) | blockers(with_budgets(snapshot, manifests), cluster, running)
     candidates = [name for name in pods_by_node if name not in reasons]
     choice = _Choice(start, candidates, lambda names: simulate(without=names, waiting=paths), keep_free)
     choice.search()
@@ -133,7 +138,7 @@ class _Choice:
         return [name for name in names if search.remove(name) is None]
 
     def _confirm(self, proposal: list[str]) -> None:
-        """Leave out nodes until the drain holds: twice as many each time, and first those whose pods are left over."""
+        """Leave out nodes until the drain holds: twice as many each time, first those that would help."""
         count = 1
         while proposal:
             run = self._drain(self.gone + proposal)
@@ -142,9 +147,14 @@ class _Choice:
                 self.run, self.gone = run, self.gone + proposal
                 return
             by_node = {failure.node: failure.reason for failure in failures}
-            proposal = sorted(proposal, key=by_node.__contains__)
+            usable = self._usable_by(run.placement.unplaced)
+            proposal = sorted(proposal, key=lambda name: (name in by_node, name in usable))
             self._rejected |= {name: by_node.get(name, failures[0].reason) for name in proposal[-count:]}
             proposal, count = proposal[:-count], 2 * count
+
+    def _usable_by(self, pods: Sequence[Pod]) -> set[str]:
+        cluster = self._start.placement.cluster
+        return {info.node.name for info in cluster.members(union(open_to(pod, cluster) for pod in pods))}
 
     def _failures(self, run: Run) -> list[_Failure]:
         """What is worse than with the other changes alone."""
