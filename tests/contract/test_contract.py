@@ -23,6 +23,8 @@ COMMANDS = {
     "whatif": ["whatif", "--drain", "kubernetes.io/hostname", "--add-node", "kubernetes.io/hostname=1"],
     "diff": ["diff", "--before", HEALTHY],
     "timeline": ["timeline"],
+    "history": ["history", HEALTHY],
+    "rightsize": ["rightsize", HEALTHY],
 }
 
 
@@ -30,6 +32,25 @@ def test_commands_flags_rules_library_and_json_fields():
     promised, offered = set((HERE / "surface.txt").read_text().splitlines()), set(surface())
     assert promised - offered == set(), "this breaks programs that were written against a release"
     assert offered - promised == set(), "add these lines to surface.txt"
+
+
+def test_all_that_1_0_0_offered_is_still_there():
+    assert set((HERE / "surface-1.0.0.txt").read_text().splitlines()) - set(surface()) == set()
+
+
+def fields_of(value, path=""):
+    if isinstance(value, dict):
+        return {found for key, inner in value.items() for found in (f"{path}.{key}", *fields_of(inner, f"{path}.{key}"))}
+    return {found for inner in value for found in fields_of(inner, path)} if isinstance(value, list) else set()
+
+
+def test_a_report_of_1_0_0_still_opens_and_has_no_field_that_is_gone():
+    path = HERE / "report-v1.json"
+    stored, today = json.loads(path.read_text()), kubesnap("report", INCIDENT, "-o", "json").json
+    jsonschema.validate(stored, result_schema("report"))
+    assert fields_of(stored) - fields_of(today) == set()
+    assert set(analyzer.load_baseline(path).severities) == {each["fingerprint"] for each in stored["findings"]}
+    assert {each["fingerprint"] for each in stored["findings"]} <= {each["fingerprint"] for each in today["findings"]}
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -51,6 +72,7 @@ def test_a_stored_configuration_opens_whole():
 
 def test_a_stored_baseline_still_knows_its_findings():
     stored = HERE / "baseline-v1.json"
+    jsonschema.validate(json.loads(stored.read_text()), result_schema("check"))
     rules_then = {each["rule"] for each in json.loads(stored.read_text())["rules"]}
     findings = kubesnap("check", INCIDENT, "--baseline", stored, "-o", "json").json["findings"]
     assert {each["in_baseline"] for each in findings if each["rule"] in rules_then} == {True}
