@@ -141,6 +141,8 @@ _VOLUME_SPEC: Fields = {
     "capacity": RESOURCES,
     "claimRef": REFERENCE,
     "nodeAffinity": {"required": NODE_SELECTOR},
+    # Which of these it is tells the driver whose attach limit it counts against.
+    **each({}, "awsElasticBlockStore gcePersistentDisk azureDisk cinder vsphereVolume"),
     "csi": names("driver") | plain("fsType"),
     "nfs": names("server path"),
 }
