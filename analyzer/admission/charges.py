@@ -1,10 +1,11 @@
 """What a pod or another object counts for in a ResourceQuota."""
 
 from analyzer.model.base import Value
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.fields import Fields
-from analyzer.model.kinds import Kind
+from analyzer.model.kinds import KINDS, Kind
 from analyzer.model.pod import Pod
-from analyzer.model.quantity import NANO, Quantity
+from analyzer.model.quantity import NANO, ZERO, Quantity
 from analyzer.model.resources import CPU, MEMORY, STORAGE, ResourceList, is_hugepages
 
 _ONE = Quantity(NANO)
@@ -54,14 +55,35 @@ def object_charge(kind: Kind, namespace: str, fields: Fields) -> Charge:
     if kind.plural in _COUNTED_BY_PLAIN_NAME:
         usage[kind.plural] = _ONE
     spec = fields["spec"]
-    if kind.kind == "Service" and str(spec["type"]) == "LoadBalancer":
-        usage["services.loadbalancers"] = _ONE
+    if kind.kind == "Service" and str(spec["type"]) in ("NodePort", "LoadBalancer"):
+        ports = spec["ports"].items
+        if spec["allocateLoadBalancerNodePorts"].value is False:
+            ports = [port for port in ports if port["nodePort"].integer]
+        usage["services.nodeports"] = Quantity(NANO * len(ports))
+        if str(spec["type"]) == "LoadBalancer":
+            usage["services.loadbalancers"] = _ONE
     if kind.kind == "PersistentVolumeClaim":
         usage["requests.storage"] = spec["resources"]["requests"]["storage"].quantity
         if class_ := str(spec["storageClassName"]):
             prefix = f"{class_}.storageclass.storage.k8s.io"
             usage |= {f"{prefix}/{name}": usage[name] for name in ("persistentvolumeclaims", "requests.storage")}
     return Charge(namespace, usage)
+
+
+def growth(before: Charge, after: Charge) -> Charge:
+    """What an update adds."""
+    more = {name: size.nanos - before.usage.get(name, ZERO).nanos for name, size in after.usage.items()}
+    usage = {name: Quantity(nanos, after.usage[name].format) for name, nanos in more.items() if nanos > 0}
+    return Charge(after.namespace, usage)
+
+
+def counted_kind(resource: str) -> Kind | None:
+    """The kind whose objects use a quota's resource, where that is not one of pods."""
+    if resource == "requests.storage" or ".storageclass.storage.k8s.io/" in resource:
+        return KINDS["PersistentVolumeClaim"]
+    plural = resource.partition(".")[0]  # services.nodeports is of services
+    kinds = (KINDS | BUILT_IN_KINDS).values()
+    return next((kind for kind in kinds if resource == f"count/{kind.resource}" or plural == kind.plural), None)
 
 
 def is_of_pods(resource: str) -> bool:

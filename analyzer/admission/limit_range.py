@@ -9,7 +9,7 @@ from analyzer.admission.policies import Policies
 from analyzer.admission.request import RefusedError, Request, resource_list
 from analyzer.model.demand import pod_demand
 from analyzer.model.fields import Fields
-from analyzer.model.quantity import ZERO
+from analyzer.model.quantity import ZERO, Quantity
 from analyzer.model.resources import ResourceList
 
 
@@ -22,7 +22,7 @@ def default_sizes(request: Request, policies: Policies) -> Request:
     ranges = list(policies.every("LimitRange", request.pod.namespace).values())
     if not ranges:
         return request
-    requests: ResourceList = {}
+    requests: dict[str, Quantity] = {}
     limits: ResourceList = {}
     for limit_range in reversed(ranges):  # the first to give a default wins
         for item in limit_range["spec"]["limits"].items:
@@ -30,12 +30,8 @@ def default_sizes(request: Request, policies: Policies) -> Request:
                 # A stored range is completed like this already; one from a manifest is not.
                 default = resource_list(item["max"]) | resource_list(item["default"])
                 limits = {**limits, **default}
-                requests = {
-                    **requests,
-                    **resource_list(item["min"]),
-                    **default,
-                    **resource_list(item["defaultRequest"]),
-                }
+                requests = {**requests, **resource_list(item["min"]), **default}
+                requests |= resource_list(item["defaultRequest"])
     return request.with_containers(
         lambda each: structs.replace(each, requests={**requests, **each.requests}, limits={**limits, **each.limits})
     )
@@ -59,6 +55,18 @@ def within_bounds(request: Request, policies: Policies) -> Request:
         if broken:
             raise RefusedError.of_all(broken)
     return request
+
+
+def claim_refusal(claim: Fields, namespace: str, policies: Policies) -> str | None:
+    requests = resource_list(claim["spec"]["resources"]["requests"])
+    broken = []
+    for limit_range in policies.every("LimitRange", namespace).values():
+        for item in limit_range["spec"]["limits"].items:
+            if str(item["type"]) == "PersistentVolumeClaim":
+                # A claim's limits play no part, so the maximum bounds its request.
+                size = _Size(requests, resource_list(item["max"]))
+                broken += [*_below_minimum(item, size), *_above_maximum(item, size)]
+    return str(RefusedError.of_all(broken)) if broken else None
 
 
 def _below_minimum(item: Fields, size: _Size) -> Iterator[str]:

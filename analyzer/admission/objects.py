@@ -1,6 +1,7 @@
 """When the API server refuses a manifest itself, rather than its pods."""
 
-from analyzer.admission.charges import object_charge
+from analyzer.admission.charges import growth, object_charge
+from analyzer.admission.limit_range import claim_refusal
 from analyzer.admission.policies import Policies
 from analyzer.admission.quota import Quotas
 from analyzer.model.built_in_kinds import BUILT_IN_KINDS
@@ -23,25 +24,40 @@ _GONE_FROM = {
     "autoscaling/v2beta2": (1, 26),
 }
 _FIXED_SELECTOR = ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet")
+_WITHOUT_CUSTOM_KINDS = ("v1", "apps/v1", "batch/v1", "autoscaling/v1", "autoscaling/v2", "policy/v1")
 
 
 def object_refusal(manifest: Manifest, policies: Policies, quotas: Quotas) -> str | None:
-    """A new object that is accepted is charged to the quotas."""
+    """What an accepted object adds is charged to the quotas."""
     obj, version = manifest.object, str(manifest.fields["apiVersion"])
+    if not _is_served(manifest, policies):
+        return f'no matches for kind "{obj.kind}" in version "{version}"'
     kind = KINDS.get(obj.kind) or BUILT_IN_KINDS.get(obj.kind)
     if kind is None or version.rpartition("/")[0] not in (kind.group, *kind.other_groups):
         return None
-    if version in _GONE_FROM and minor_version(policies.snapshot) >= _GONE_FROM[version]:
-        return f'no matches for kind "{obj.kind}" in version "{version}"'
-    live = policies.snapshot.workload(obj.ref)
-    if live and isinstance(obj, Workload) and obj.kind in _FIXED_SELECTOR:
-        return "spec.selector: field is immutable" if live.selector and live.selector != obj.selector else None
-    if (
-        obj.kind != "Pod"
-        and obj.namespace
-        and policies.snapshot.has_all(obj.kind, obj.namespace)
-        and not policies.live(obj.ref)
-    ):
-        _, refusal = quotas.take(object_charge(kind, obj.namespace, manifest.fields))
+    workload = policies.snapshot.workload(obj.ref)
+    if workload and isinstance(obj, Workload) and obj.kind in _FIXED_SELECTOR:
+        return "spec.selector: field is immutable" if workload.selector and workload.selector != obj.selector else None
+    if obj.kind == "Pod" or not obj.namespace:
+        return None
+    charge = object_charge(kind, obj.namespace, manifest.fields)
+    live = policies.live(obj.ref)
+    if live:
+        charge = growth(object_charge(kind, obj.namespace, live), charge)
+    if "requests.storage" in charge.usage and (refusal := claim_refusal(manifest.fields, obj.namespace, policies)):
         return refusal
-    return None
+    if live or policies.snapshot.has_all(obj.kind, obj.namespace) or not quotas.could_include(charge):
+        _, refusal = quotas.take(charge)
+        return refusal
+    return None  # it may exist already
+
+
+def _is_served(manifest: Manifest, policies: Policies) -> bool:
+    obj, version = manifest.object, str(manifest.fields["apiVersion"])
+    if obj.kind not in KINDS and obj.kind not in BUILT_IN_KINDS:
+        return version not in _WITHOUT_CUSTOM_KINDS
+    if version == "extensions/v1beta1" and isinstance(obj, Workload):
+        return minor_version(policies.snapshot) < (1, 16)
+    if version in _GONE_FROM:
+        return minor_version(policies.snapshot) < _GONE_FROM[version]
+    return not isinstance(obj, Workload) or version == KINDS[obj.kind].api_version

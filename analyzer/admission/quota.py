@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from analyzer.admission.charges import Charge, is_of_pods, pod_charge
+from analyzer.admission.charges import Charge, counted_kind, is_of_pods, object_charge, pod_charge
 from analyzer.admission.policies import Policies
 from analyzer.admission.request import resource_list
 from analyzer.model.base import Ref
@@ -24,10 +24,7 @@ class Quota:
     def applies_to(self, charge: Charge) -> bool:
         if self.scopes and not charge.scopes:
             return False
-        return all(
-            scope.accepts(charge.priority_class or None) if scope.key == "PriorityClass" else scope.key in charge.scopes
-            for scope in self.scopes
-        )
+        return all(_is_in(scope, charge) for scope in self.scopes)
 
     def add(self, usage: ResourceList, times: int) -> None:
         for name in self.used.keys() & usage.keys():
@@ -71,13 +68,21 @@ class Quotas:
 
     def take(self, charge: Charge, count: int = 1) -> tuple[int, str | None]:
         """How many are admitted, and the answer to the first one too many."""
-        quotas = list(self._applying(charge))
-        if count and (refusal := next(filter(None, (quota.left_unspecified(charge) for quota in quotas)), None)):
+        if count and (refusal := self.left_unspecified(charge)):
             return 0, refusal
+        quotas = list(self._applying(charge))
         admitted = min((quota.room_for(charge.usage, count) for quota in quotas), default=count)
         self.add(charge, admitted)
         refusals = (quota.exceeded_by(charge.usage) for quota in quotas if admitted < count)
         return admitted, next(filter(None, refusals), None)
+
+    def could_include(self, charge: Charge) -> bool:
+        """Whether so much is used that it may be counted already."""
+        used = (each for quota in self._applying(charge) for each in quota.used.items())
+        return all(size.nanos >= charge.usage.get(name, ZERO).nanos for name, size in used)
+
+    def left_unspecified(self, charge: Charge) -> str | None:
+        return next(filter(None, (quota.left_unspecified(charge) for quota in self._applying(charge))), None)
 
     def add(self, charge: Charge, times: int) -> None:
         """Whether or not it is allowed. A negative number gives back."""
@@ -94,14 +99,30 @@ class Quotas:
         return (quota for quota in self.of(charge.namespace) if quota.applies_to(charge))
 
     def _fill(self, quota: Quota) -> None:
-        """The status tells what is used. For a new quota or a new line in one, the pods do."""
+        """The status tells what is used. For a new quota or a new line in one, the objects do."""
         live = self._policies.live(quota.ref)
         recorded = resource_list(live["status"]["used"]) if live and _scopes(live["spec"]) == quota.scopes else {}
-        quota.used = {name: ZERO for name in quota.hard if name not in recorded and is_of_pods(name)}
-        for pod in self._policies.snapshot.select_pods(quota.ref.namespace, Selector()) if quota.used else ():
-            if quota.applies_to(charge := self.charge_of(pod)):
-                quota.add(charge.usage, 1)
+        snapshot, namespace = self._policies.snapshot, quota.ref.namespace
+        unrecorded = [name for name in quota.hard if name not in recorded]
+        quota.used = {name: ZERO for name in unrecorded if is_of_pods(name)}
+        charges = [self.charge_of(pod) for pod in snapshot.select_pods(namespace, Selector())] if quota.used else []
+        kinds = set()
+        for name in unrecorded:
+            if not is_of_pods(name) and (kind := counted_kind(name)) and snapshot.has_all(kind.kind, namespace):
+                quota.used[name] = ZERO
+                kinds.add(kind)
+        for kind in kinds:
+            objects = (obj for obj in snapshot.of_kind(kind).values() if obj.namespace == namespace)
+            charges += [object_charge(kind, namespace, Fields.of(snapshot, obj)) for obj in objects]
+        for charge in filter(quota.applies_to, charges):
+            quota.add(charge.usage, 1)
         quota.used |= {name: used for name, used in recorded.items() if name in quota.hard}
+
+
+def _is_in(scope: Requirement, charge: Charge) -> bool:
+    if scope.key == "PriorityClass":
+        return scope.accepts(charge.priority_class or None)
+    return scope.key in charge.scopes
 
 
 def _scopes(spec: Fields) -> set[Requirement]:

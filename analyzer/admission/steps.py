@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from analyzer.admission.label_keys import label_keys
 from analyzer.admission.limit_range import default_sizes, within_bounds
+from analyzer.admission.pod_level import default_pod_requests
 from analyzer.admission.policies import Policies
 from analyzer.admission.priority import priority
 from analyzer.admission.request import RefusedError, Request
@@ -12,7 +13,16 @@ from analyzer.admission.service_account import service_account
 from analyzer.admission.validation import requests_within_limits
 
 # In the API server's order, which decides the refusal that a pod meets.
-_STEPS = (default_sizes, service_account, priority, runtime_class, label_keys, requests_within_limits, within_bounds)
+_STEPS = (
+    default_pod_requests,
+    default_sizes,
+    service_account,
+    priority,
+    runtime_class,
+    label_keys,
+    requests_within_limits,
+    within_bounds,
+)
 
 
 class Admission(NamedTuple):

@@ -1,5 +1,6 @@
 """Validation, as far as defaults can make a valid template's pod invalid."""
 
+from analyzer.admission.pod_level import pod_level_faults
 from analyzer.admission.policies import Policies
 from analyzer.admission.request import RefusedError, Request
 
@@ -15,6 +16,7 @@ def requests_within_limits(request: Request, _: Policies) -> Request:
                         f'spec.{field}[{index}].resources.requests: Invalid value: "{asked}": '
                         f"must be less than or equal to {name} limit of {limit}"
                     )
+    reasons += pod_level_faults(resources)
     if reasons:
         raise RefusedError.of_all(reasons)
     return request

@@ -7,6 +7,9 @@ from typing import Any
 import msgspec
 from msgspec import structs
 
+from analyzer.config.manifest_faults import Faults, policy_faults, workload_faults
+from analyzer.config.manifest_files import manifest_files
+from analyzer.config.redacted_manifest import comparable
 from analyzer.config.three_way import as_applied
 from analyzer.loading.inputs import Input
 from analyzer.loading.kinds.common import Context, Pool
@@ -32,7 +35,7 @@ def load_manifests(paths: Sequence[str | os.PathLike[str]], snapshot: Snapshot, 
     """As they would be stored in that cluster. Of two for one object the later counts, as it does when applied."""
     found: dict[object, Manifest] = {}
     for source in dict.fromkeys(Input.named(os.fspath(path)) for path in paths):
-        files, store = read_files([source])
+        files, store = read_files(manifest_files(source))
         _refuse([problem for file in files for problem in file.problems])
         objects = [obj for file in files for obj in (*file.objects, *file.records)]
         if not objects:
@@ -41,8 +44,7 @@ def load_manifests(paths: Sequence[str | os.PathLike[str]], snapshot: Snapshot, 
             obj = written.moved_to((written.namespace or namespace) if _is_namespaced(written) else "")
             fields = store.fields(written)
             key = (obj.group_kind if isinstance(obj, Record) else None, obj.ref)
-            is_workload = isinstance(obj, Workload | Pod)
-            found[key] = _workload(obj, fields, snapshot) if is_workload else Manifest(obj, Fields(fields))
+            found[key] = _manifest(obj, fields, snapshot)
     return list(found.values())
 
 
@@ -51,9 +53,30 @@ def _is_namespaced(obj: Object) -> bool:
     return kind is None or kind.namespaced
 
 
-def _workload(obj: Object, written: dict[str, Any], snapshot: Snapshot) -> Manifest:
+def _manifest(obj: Object, written: dict[str, Any], snapshot: Snapshot) -> Manifest:
+    if not written.get("apiVersion"):
+        raise _fault(obj, "apiVersion", "is missing")
+    if not isinstance(obj, Workload | Pod):
+        if obj.kind in BUILT_IN_KINDS and written["apiVersion"] == BUILT_IN_KINDS[obj.kind].api_version:
+            _refuse_faults(obj, policy_faults(obj.kind, Fields(written)))
+        return Manifest(obj, Fields(written))
     live = snapshot.find(obj.ref)
-    fields = Fields(as_applied(written, snapshot.store.fields(live)) if live else written)
+    fields = Fields(_without_nulls(as_applied(written, snapshot.store.fields(live)) if live else written))
+    manifest = _workload(obj, fields)
+    _refuse_faults(obj, workload_faults(obj.kind, fields))
+    if live and snapshot.is_redacted:
+        return structs.replace(manifest, comparable=comparable(fields, Fields.of(snapshot, live)))
+    return manifest
+
+
+def _without_nulls(value: Any) -> Any:
+    """A template prints an unset value as null, and the API server takes that as absent."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(each) for key, each in value.items() if each is not None}
+    return [_without_nulls(each) for each in value] if isinstance(value, list) else value
+
+
+def _workload(obj: Object, fields: Fields) -> Manifest:
     try:
         template = msgspec.convert(pod_template(fields).value, PodTemplate)
     except msgspec.ValidationError as error:
@@ -78,14 +101,26 @@ def _workload(obj: Object, written: dict[str, Any], snapshot: Snapshot) -> Manif
 
 
 def _fault(obj: Object, field: str, message: str) -> KubesnapError:
-    problem = Problem(
+    return KubesnapError(str(_problem(obj, field, message)))
+
+
+def _problem(obj: Object, field: str, message: str) -> Problem:
+    return Problem(
         severity=Severity.ERROR, file=obj.file, line=obj.line, object=str(obj.ref), field=field, message=message
     )
-    return KubesnapError(str(problem))
+
+
+def _refuse_faults(obj: Object, faults: Faults) -> None:
+    _refuse([_problem(obj, field, message) for field, message in faults])
+
+
+def _as_error(problem: Problem) -> str:
+    """The loader words a problem for a snapshot, where it goes on without the object."""
+    return str(problem).removesuffix("; skipped").removesuffix("; it is left out")
 
 
 def _refuse(problems: Sequence[Problem]) -> None:
-    lines = [str(problem) for problem in problems[:_MOST_SHOWN]]
+    lines = [_as_error(problem) for problem in problems[:_MOST_SHOWN]]
     if len(problems) > _MOST_SHOWN:
         lines.append(f"and {counted(len(problems) - _MOST_SHOWN, 'more problem')}")
     if lines:

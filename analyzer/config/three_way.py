@@ -1,5 +1,6 @@
 """What `kubectl apply` makes of a manifest and the live object: fields that others set there stay."""
 
+from collections import Counter
 from typing import Any
 
 import msgspec
@@ -29,11 +30,23 @@ def _merged(wanted: Any, live: Any, last: Any) -> Any:
     merged = {key: value for key, value in live.items() if key not in wanted and key not in last}
     for key, value in wanted.items():
         if key in _MERGED_BY_NAME and isinstance(value, list):
-            merged[key] = list(_merged(_by_name(value), _by_name(live.get(key)), _by_name(last.get(key))).values())
+            merged[key] = _merged_list(_by_name(value), _by_name(live.get(key)), _by_name(last.get(key)))
         else:
             merged[key] = _merged(value, live.get(key), last.get(key))
     return {key: merged[key] for key in (*wanted, *merged)}
 
 
+def _merged_list(wanted: dict[str, Any], live: dict[str, Any], last: dict[str, Any]) -> list[Any]:
+    merged = _merged(wanted, live, last)
+    keeps_order = [name for name in live if name in wanted] == list(wanted)
+    return [merged[name] for name in (live if keeps_order else merged) if name in merged]
+
+
 def _by_name(items: Any) -> dict[str, Any]:
-    return {str(each["name"]): each.value for each in Fields(items).items}
+    """An env variable may be given twice."""
+    found, seen = {}, Counter[str]()
+    for each in Fields(items).items:
+        name = str(each["name"])
+        seen[name] += 1
+        found[f"{name} {seen[name]}"] = each.value
+    return found

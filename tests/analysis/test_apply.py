@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import analyzer
+from tests.analysis.applying import apply, manifest, manifests, quota, running, verdicts, web
 from tests.support import (
     GI,
     HEALTHY,
@@ -28,43 +29,11 @@ from tests.support import (
     obj,
     pod,
     replicas,
-    snapshot,
     write,
 )
 
 CASES = ROOT / "tests/conformance/cases"
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
-
-
-def manifest(item):
-    """As its author wrote it."""
-    metadata = {key: value for key, value in item["metadata"].items() if key in ("name", "namespace", "annotations")}
-    return {key: value for key, value in item.items() if key != "status"} | {"metadata": metadata}
-
-
-def manifests(*items):
-    return write("change.yaml", "---\n".join(as_yaml(manifest(item)) for item in items))
-
-
-def web(count=2, cpu="100m", image="app:1", spec=None, **pod_spec):
-    template = {"spec": {"containers": [container(cpu=cpu) | {"image": image}], **pod_spec}}
-    return merged(deployment(count=count), {"spec": {"template": template, **(spec or {})}})
-
-
-def quota(hard, used=None, name="q"):
-    return obj("v1", "ResourceQuota", name, "shop", spec={"hard": hard}, status={"hard": hard, "used": used or {}})
-
-
-def apply(live, *items, **more):
-    return analyzer.whatif(snapshot(*live), apply=[manifests(*items)], **more)
-
-
-def verdicts(result):
-    return {verdict.check.value: verdict.passed for verdict in result.workloads[0].verdicts}
-
-
-def running(count=2, cpu="100m", **more):
-    return [node(), web(count, cpu), *replicas("web", ["n1"] * count, cpu=cpu, **more)]
 
 
 SNAPSHOTS = [
@@ -236,6 +205,7 @@ def test_a_stateful_sets_new_claims_meet_the_quota():
 
 def test_a_cron_job_is_judged_by_one_run():
     job = {"spec": {"parallelism": 3, "template": {"spec": {"containers": [container(cpu="1500m")]}}}}
+    job["spec"]["template"]["spec"]["restartPolicy"] = "Never"
     (outcome,) = apply(
         [node(), pod()], obj("batch/v1", "CronJob", "night", "shop", spec={"jobTemplate": job})
     ).workloads

@@ -49,6 +49,8 @@ def manifest_caveats(snapshot: Snapshot, manifests: Sequence[Manifest], plan: Pl
     namespaces = sorted({change.ref.namespace for change in plan.workloads if change.manifest and change.blueprint})
     if namespaces and (absent := [BUILT_IN_KINDS[kind].plural for kind in _CONSULTED if not snapshot.records_of(kind)]):
         yield f"Not checked, since the snapshot has none: {', '.join(absent)}."
+    if any(each.comparable for each in manifests):
+        yield "A redacted copy has no record of the last apply, so a field that others set reads as removed."
     labels = {each.object.name: each.object.labels for each in manifests if each.object.kind == "Namespace"}
     for namespace in namespaces:
         level = {**snapshot.namespace_labels(namespace), **labels.get(namespace, {})}.get(_POD_SECURITY)

@@ -5,13 +5,18 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from analyzer.admission.charges import Charge
+from msgspec import structs
+
+from analyzer.admission.charges import Charge, object_charge
 from analyzer.admission.quota import Quotas
 from analyzer.analysis.whatif.blueprint import Blueprint
 from analyzer.model.base import Ref
 from analyzer.model.fields import Fields
+from analyzer.model.kinds import KINDS
 from analyzer.model.manifest import Manifest
 from analyzer.model.pod import Pod
+
+_MAKES_PODS_THROUGH = {"Deployment": "ReplicaSet", "CronJob": "Job"}
 
 
 class Action(StrEnum):
@@ -19,12 +24,18 @@ class Action(StrEnum):
     CHANGED = "changed"
     SCALED = "scaled"
     UNCHANGED = "unchanged"
+    UNKNOWN = "unknown"
+    """It differs in nothing that a redacted copy shows."""
 
 
 class NewPod(NamedTuple):
     pod: Pod
     claims: Sequence[Charge] = ()
     """Of those that its StatefulSet makes for it first."""
+    refusal: str | None = None
+    """Of one of those claims."""
+    blueprint: Blueprint | None = None
+    """Where a partition keeps it to the old template."""
 
 
 @dataclass
@@ -52,6 +63,12 @@ class Change:
     is_left_alone: bool = False
     """Nothing about it changes, so its pods stay as they are."""
     replaces_pods: bool = False
+    may_keep_pods: bool = False
+    """They are replaced only if fields differ that a redacted copy lacks."""
+    may_be_left_alone: bool = False
+    """And if none does, nothing about it changes."""
+    next_refusal: str | None = None
+    """Of a pod that it does not need yet."""
     unseen: int = 0
     """Replicas that its status counts, where their pods were not collected."""
     kept: list[Pod] = field(default_factory=list)
@@ -67,15 +84,23 @@ class Change:
     was_missing_before: bool = False
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def is_ordered(self) -> bool:
+        return self.ref.kind == "StatefulSet" and str(self.spec["podManagementPolicy"]) != "Parallel"
+
     def charges_of(self, new: NewPod) -> Sequence[Charge]:
-        assert self.blueprint
-        return (*new.claims, self.blueprint.charge)
+        blueprint = new.blueprint or self.blueprint
+        assert blueprint
+        return (*new.claims, blueprint.charge)
 
     def admit_pod(self, new: NewPod, quotas: Quotas) -> str | None:
         """Charge it to the quotas, or say why it is refused."""
-        assert self.blueprint
-        if self.blueprint.refusal or not quotas.of(self.ref.namespace):
-            return self.blueprint.refusal
+        blueprint = new.blueprint or self.blueprint
+        assert blueprint
+        if refusal := new.refusal or blueprint.refusal:
+            return refusal
+        if not quotas.of(self.ref.namespace):
+            return None
         charges = self.charges_of(new)
         for position, charge in enumerate(charges):
             _, refusal = quotas.take(charge)
@@ -84,6 +109,14 @@ class Change:
                     quotas.add(taken, -1)
                 return refusal
         return None
+
+    def admit_owner(self, quotas: Quotas) -> None:
+        """A quota can count the new ReplicaSet of a Deployment, and the Job of a CronJob."""
+        kind = _MAKES_PODS_THROUGH.get(self.ref.kind)
+        if kind and self.blueprint and self.action in (Action.NEW, Action.CHANGED):
+            _, refusal = quotas.take(object_charge(KINDS[kind], self.ref.namespace, Fields(None)))
+            if refusal:
+                self.blueprint = structs.replace(self.blueprint, refusal=refusal)
 
     def admit(self, batch: Batch, quotas: Quotas) -> None:
         for new in batch.planned:

@@ -6,8 +6,9 @@ from itertools import count, islice
 from msgspec import structs
 
 from analyzer.admission.charges import object_charge
+from analyzer.admission.limit_range import claim_refusal
 from analyzer.admission.policies import Policies
-from analyzer.analysis.whatif.blueprint import NEW_VOLUMES, Blueprint
+from analyzer.analysis.whatif.blueprint import NEW_VOLUMES, Blueprint, live_blueprint
 from analyzer.analysis.whatif.change import Change, NewPod
 from analyzer.model.base import Ref
 from analyzer.model.constraints import ClaimUse, NodeSelector, NodeSelectorTerm, Toleration
@@ -43,30 +44,47 @@ def job_size(kind: str, spec: Fields) -> int:
     return max(0, min(parallelism, job["completions"].integer) if job["completions"] else parallelism)
 
 
+def partition_of(spec: Fields) -> int:
+    return spec["updateStrategy"]["rollingUpdate"]["partition"].integer
+
+
 def plan_replicas(change: Change, policies: Policies) -> None:
     """For every kind but a DaemonSet."""
+    most = change.maximum or change.wanted
     is_stateful = change.ref.kind == "StatefulSet"
     in_order = sorted(change.live_pods, key=ordinal if is_stateful else worth_keeping)
-    partition = change.spec["updateStrategy"]["rollingUpdate"]["partition"].integer
-    most = change.maximum or change.wanted
+    first = change.spec["ordinals"]["start"].integer
+    first_updated = first + partition_of(change.spec)
     if is_stateful:
-        first = change.spec["ordinals"]["start"].integer
-        names = (f"{change.ref.name}-{number}" for number in count(first))
-        change.kept = [pod for pod in in_order if first <= ordinal(pod) < first + most]
-        if change.replaces_pods:
-            change.kept = [pod for pod in change.kept if ordinal(pod) < first + partition]
+        end = min(first + most, first_updated) if change.replaces_pods else first + most
+        change.kept = [pod for pod in in_order if first <= ordinal(pod) < end]
     else:
-        names = (f"{change.ref.name}-new-{number}" for number in count(1))
         change.kept = [] if change.replaces_pods else in_order[:most]
     kept = {pod.name for pod in change.kept}
     change.removed = [pod for pod in in_order if pod.name not in kept]
     if change.blueprint is None:
         return
-    taken = kept if is_stateful else {pod.name for pod in in_order}
-    free_names = [change.ref.name] if change.ref.kind == Pod.KIND else (name for name in names if name not in taken)
-    planned = list(_new_pods(change, change.blueprint, policies, list(islice(free_names, most - len(kept)))))
+    names = list(islice(_free_names(change), most - len(kept)))
+    planned = []
+    if is_stateful and change.replaces_pods and (old_names := [n for n in names if _ordinal(n) < first_updated]):
+        old = live_blueprint(policies, change.ref, change.live_pods)
+        planned = [new._replace(blueprint=old) for new in _new_pods(change, old, policies, old_names)]
+    planned += _new_pods(change, change.blueprint, policies, names[len(planned) :])
     boundary = max(0, change.wanted - len(kept))
     change.base.planned, change.extra.planned = planned[:boundary], planned[boundary:]
+
+
+def _free_names(change: Change) -> Iterator[str]:
+    name = change.ref.name
+    if change.ref.kind == Pod.KIND:
+        return iter([name])
+    if change.ref.kind == "StatefulSet":
+        names = (f"{name}-{number}" for number in count(change.spec["ordinals"]["start"].integer))
+        taken = {pod.name for pod in change.kept}
+    else:
+        names = (f"{name}-new-{number}" for number in count(1))
+        taken = {pod.name for pod in change.live_pods}
+    return (each for each in names if each not in taken)
 
 
 def plan_daemons(change: Change, policies: Policies, nodes: Cluster) -> None:
@@ -99,7 +117,11 @@ def home_of(pod: Pod) -> str:
 
 
 def ordinal(pod: Pod) -> int:
-    suffix = pod.name.rpartition("-")[2]
+    return _ordinal(pod.name)
+
+
+def _ordinal(name: str) -> int:
+    suffix = name.rpartition("-")[2]
     return int(suffix) if suffix.isascii() and suffix.isdigit() else 0
 
 
@@ -120,6 +142,7 @@ def _new_pods(change: Change, blueprint: Blueprint, policies: Policies, names: S
         return
     snapshot, live = policies.snapshot, {each.name: each for each in change.live_pods}
     charges = [object_charge(KINDS[Claim.KIND], pod.namespace, each) for each in templates]
+    refusal = next(filter(None, (claim_refusal(each, pod.namespace, policies) for each in templates)), None)
     drivers = [_driver(snapshot, each) for each in templates]
     without_claims = structs.replace(pod.constraints, new_volumes=(*pod.constraints.new_volumes, *drivers))
     for name in names:
@@ -129,7 +152,7 @@ def _new_pods(change: Change, blueprint: Blueprint, policies: Policies, names: S
             yield NewPod(structs.replace(pod, name=name, constraints=own))
         else:
             _note_new_volumes(change)
-            yield NewPod(structs.replace(pod, name=name, constraints=without_claims), charges)
+            yield NewPod(structs.replace(pod, name=name, constraints=without_claims), charges, refusal)
 
 
 def _with_claims_to_come(change: Change, pod: Pod, policies: Policies) -> Pod:

@@ -107,7 +107,10 @@ def _admit(changes: Sequence[Change], quotas: Quotas) -> None:
     for change in changes:
         change.release(quotas)
     for change in changes:
+        change.admit_owner(quotas)
         change.admit(change.base, quotas)
+        if change.manifest and change.blueprint and not change.base.planned:
+            change.next_refusal = change.blueprint.refusal or quotas.left_unspecified(change.blueprint.charge)
     for change in changes:
         if not change.base.refusal:
             change.admit(change.extra, quotas)

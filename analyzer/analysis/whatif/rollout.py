@@ -63,16 +63,16 @@ def roll_out(changes: Sequence[Change], cluster: Cluster, quotas: Quotas) -> dic
         waiting = stalled
     for change in waiting:
         trials = (text for pace, text in _other_paces(change) if stage.run(change, pace, is_trial=True).completes)
-        rollouts[change.ref] = structs.replace(rollouts[change.ref], remedy=next(trials, None))
+        remedy = rollouts[change.ref].remedy or next(trials, None)
+        rollouts[change.ref] = structs.replace(rollouts[change.ref], remedy=remedy)
     return rollouts
 
 
 def _pace(change: Change) -> Pace:
     replicas = change.wanted
     if change.ref.kind != "Deployment":
-        return (
-            Pace(1, 0) if _count(change.spec["updateStrategy"]["rollingUpdate"]["maxSurge"], replicas) else Pace(0, 1)
-        )
+        surges = _count(change.spec["updateStrategy"]["rollingUpdate"]["maxSurge"], replicas) > 0
+        return Pace(1, 0) if surges else Pace(0, 1)
     if str(change.spec["strategy"]["type"]) == "Recreate":
         return Pace(0, replicas)
     settings, quarter = change.spec["strategy"]["rollingUpdate"], Fields("25%")
@@ -93,8 +93,10 @@ def _other_paces(change: Change) -> Iterator[tuple[Pace, str]]:
         if surge:
             yield Pace(0, 1), "maxSurge: 0 and maxUnavailable: 1"
         return
-    while (unavailable := max(unavailable + 1, unavailable * 5 // 4)) < change.wanted:
+    unavailable += 1
+    while unavailable < change.wanted:
         yield Pace(surge, unavailable), f"maxUnavailable: {unavailable}"
+        unavailable += max(1, unavailable // 4)  # larger steps for a large Deployment, since each is a whole trial
     if _pace(change).unavailable < change.wanted:
         yield Pace(0, change.wanted), "strategy: Recreate, which stops all of its pods first"
 
@@ -165,8 +167,13 @@ class _Stage:
         old = {place_of(pod): _OldPod(pod, self._quotas.charge_of(pod)) for pod in change.removed}
         for gone in old.keys() - {place_of(new.pod) for new in change.base.planned}:
             self._remove(old.pop(gone))
+        pending = [each.pod for each in old.values() if change.is_ordered and each.pod.waits_for_node]
+        stuck = next((pod for pod in pending if not feasible_nodes(pod, self._cluster)), None)
+        why_stuck = judge(stuck, self._cluster).message if stuck else None
+        added = [new for new in change.base.planned if place_of(new.pod) not in old]
+        replaced = [new for new in change.base.planned if place_of(new.pod) in old]
         placed, refusal, unschedulable = 0, None, None
-        for new in reversed(change.base.planned):
+        for new in added + replaced[::-1]:
             if not pace.surge and place_of(new.pod) in old:
                 self._remove(old.pop(place_of(new.pod)))
             if refusal := self._admit(change, new):
@@ -177,9 +184,21 @@ class _Stage:
             placed += 1
             if place_of(new.pod) in old:
                 self._remove(old.pop(place_of(new.pod)))
+        completes = placed == len(change.base.planned)
+        if stuck and completes:
+            return Rollout(
+                pace=pace,
+                completes=False,
+                admitted=0,
+                placed=0,
+                old_left=len(replaced),
+                refusal=None,
+                unschedulable=f"it replaces no pod while {stuck.name} is pending: {why_stuck}",
+                remedy=f"{stuck.name} deleted by hand after the apply",
+            )
         return Rollout(
             pace=pace,
-            completes=placed == len(change.base.planned),
+            completes=completes,
             admitted=placed + bool(unschedulable),
             placed=placed,
             old_left=len(old),

@@ -80,7 +80,9 @@ class Simulation:
             *placement_caveats(snapshot, plan, list(chain(*self._batches)), placement.cluster),
             *manifest_caveats(snapshot, self._manifests, plan),
         ]
-        fails = bool(unplaced or refused) or any(workload.fails for workload in workloads)
+        uncertain = {change.ref for change in plan.workloads if change.may_be_left_alone}
+        lacks_room = any(snapshot.workload_of(pod) not in uncertain for pod in placement.unplaced)
+        fails = lacks_room or bool(refused) or any(workload.fails for workload in workloads)
         return results.WhatIf(
             snapshot=summarize(snapshot),
             problems=list(snapshot.problems),

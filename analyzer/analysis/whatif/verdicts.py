@@ -52,8 +52,9 @@ class Judge:
     def outcome(self, change: Change) -> WorkloadOutcome:
         base = self._counts(change, change.wanted, [change.base])
         final = self._counts(change, change.maximum, [change.base, change.extra]) if change.maximum else base
-        verdicts = list(self._verdicts(change, base, final))
-        rollout, new_pods = self._rollouts.get(change.ref), change.base.admitted + change.extra.admitted
+        verdicts = [_hedged(change, verdict) for verdict in self._verdicts(change, base, final)]
+        rollout = None if change.may_keep_pods else self._rollouts.get(change.ref)
+        new_pods = change.base.admitted + change.extra.admitted
         sample = next(iter(new_pods or change.kept), None) if final.admitted else None
         if rollout and not rollout.completes:
             final = _Counts(change.wanted, rollout.admitted, rollout.placed, rollout.refusal)
@@ -88,7 +89,7 @@ class Judge:
         if change.is_left_alone:
             running = sum(bool(pod.node_name) and not self._waits(pod) for pod in change.kept)
             return _Counts(wanted, len(change.kept) + change.unseen, running + change.unseen, None)
-        if change.ref.kind == "StatefulSet" and str(change.spec["podManagementPolicy"]) != "Parallel":
+        if change.is_ordered:
             # It creates no pod while the one before waits.
             existing = {pod.name for pod in change.live_pods}
             pods = [*kept, *new]
@@ -124,6 +125,8 @@ class Judge:
             who = "The quota" if "quota: " in counts.refusal else "The API server"
             message = f"{who} admits {counts.admitted:,} of {counted(counts.wanted, 'pod')}: {counts.refusal}"
             return Verdict(check=check, passed=False, message=message)
+        if change.next_refusal:
+            return Verdict(check=check, passed=False, message=f"Its next pod would be refused: {change.next_refusal}")
         if doubt := self._admission_doubt(change):
             return Verdict(check=check, passed=None, message=f"{doubt}.")
         return Verdict(check=check, passed=True, message="No pod is refused.")
@@ -165,6 +168,10 @@ class Judge:
         if rollout is None:
             return Verdict(check=Check.ROLLOUT, passed=None, message=f"{_UNSEEN_PODS}.")
         pace = f"up to {counted(rollout.pace.surge, 'extra pod')} and {rollout.pace.unavailable:,} unavailable"
+        unready = [pod.name for pod in change.live_pods if change.is_ordered and pod.node_name and not pod.ready]
+        if rollout.completes and unready and change.base.planned:
+            message = f"it replaces no pod while {unready[0]} is not ready, so that one may have to be deleted by hand."
+            return Verdict(check=Check.ROLLOUT, passed=None, message=message)
         if rollout.completes:
             return Verdict(check=Check.ROLLOUT, passed=True, message=f"It completes, with {pace}.")
         reason = (rollout.refusal or rollout.unschedulable or "").removesuffix(".")
@@ -173,6 +180,17 @@ class Judge:
         return Verdict(
             check=Check.ROLLOUT, passed=False, message=f"With {pace}, it stalls at {state}: {reason}. {remedy}"
         )
+
+
+def _hedged(change: Change, verdict: Verdict) -> Verdict:
+    """A no that rests on a change of template is no more certain than that change."""
+    if verdict.check is Check.ROLLOUT:
+        is_uncertain = change.may_keep_pods
+    else:
+        is_uncertain = change.may_be_left_alone and verdict.check in (Check.ADMISSION, Check.STEADY_STATE)
+    if verdict.passed is False and is_uncertain:
+        return Verdict(check=verdict.check, passed=None, message=f"only if its template changes: {verdict.message}")
+    return verdict
 
 
 def _by_eviction(waiting: Sequence[UnplacedPod]) -> str:

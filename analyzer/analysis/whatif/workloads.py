@@ -1,15 +1,17 @@
 """Turn manifests and new sizes into a change for each workload."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from analyzer.admission.policies import Policies
 from analyzer.analysis.masking import masked
 from analyzer.analysis.serverless import gets_own_node
 from analyzer.analysis.whatif.blueprint import live_blueprint, manifest_blueprint
 from analyzer.analysis.whatif.change import Action, Change
-from analyzer.analysis.whatif.controllers import job_size, plan_daemons, plan_replicas
+from analyzer.analysis.whatif.controllers import job_size, partition_of, plan_daemons, plan_replicas
+from analyzer.analysis.whatif.immutable import immutable_change
 from analyzer.analysis.whatif.references import made_by_operators, missing_references
-from analyzer.analysis.whatif.revision import template_differences
+from analyzer.analysis.whatif.revision import is_same_policy, pod_differences, template_differences
 from analyzer.model.base import Ref
 from analyzer.model.errors import KubesnapError
 from analyzer.model.fields import Fields
@@ -17,10 +19,12 @@ from analyzer.model.hpa import Hpa
 from analyzer.model.manifest import Manifest, pod_template
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import listing
 from analyzer.scheduling.cluster import Cluster
 
 MOST_NEW_PODS = 500_000
 _RUN_ONCE = ("Job", "Pod")
+_POD_IS_FIXED = "spec: Forbidden: pod updates may not change fields other than `spec.containers[*].image`"
 _HOOKS = ("helm.sh/hook", "argocd.argoproj.io/hook")
 _ADMISSION_KINDS = ("ResourceQuota", "LimitRange", "ServiceAccount", "PriorityClass", "RuntimeClass")
 
@@ -68,23 +72,29 @@ class Planner:
         change.unseen = self._unseen(change)
         change.wanted = self._wanted(change) if replicas is None else replicas
         change.maximum = maximum and max(maximum, change.wanted)
-        if live or pods:
-            self._compare(change, manifest, Fields.of(self._snapshot, live) if live else None)
+        if live:
+            self._compare(change, manifest, Fields.of(self._snapshot, live))
+        elif pods:
+            change.notes.append(f"The live {ref.kind} was not collected, so its template is taken to change.")
+            change.action = Action.CHANGED
+            _replace_pods(change)
         change.missing = missing_references(manifest, self._policies, self._secrets_to_come)
-        if change.missing and change.action is Action.UNCHANGED:
+        if change.missing and change.action in (Action.UNCHANGED, Action.UNKNOWN):
             before = missing_references(manifest, Policies(self._snapshot), self._secrets_to_come)
             change.was_missing_before = set(change.missing) <= set(before)
         has_new_policies = bool(self._namespaces_with_new_policies & {"", ref.namespace})
         is_same = change.action is Action.UNCHANGED and not change.maximum
-        if change.refusal or (is_same and (not has_new_policies or ref.kind in (*_RUN_ONCE, "CronJob"))):
+        if change.refusal or (is_same and (not has_new_policies or ref.kind in _RUN_ONCE)):
             return self._left_alone(change)
-        is_changed = change.action in (Action.NEW, Action.CHANGED)
+        is_drained = any(pod.node_name and pod.node_name not in self._nodes.by_name for pod in pods)
+        change.may_be_left_alone = change.action is Action.UNKNOWN and not has_new_policies and not is_drained
+        is_changed = change.replaces_pods or change.action in (Action.NEW, Action.CHANGED)
         change.blueprint = manifest_blueprint(self._policies, manifest, pods, is_changed)
         return self._with_pods(change)
 
     def _alters(self, manifest: Manifest) -> bool:
         live = self._policies.live(manifest.object.ref)
-        return live is None or live["spec"].value != manifest.fields["spec"].value
+        return live is None or not is_same_policy(live, manifest.fields)
 
     def _unseen(self, change: Change) -> int:
         live = self._snapshot.workload(change.ref)
@@ -114,31 +124,33 @@ class Planner:
             change.unchecked_maximum = hpa.max_replicas
         return wanted
 
-    def _compare(self, change: Change, manifest: Manifest, live: Fields | None) -> None:
-        kind = change.ref.kind
-        if live is None:
-            change.notes.append(f"The live {kind} was not collected, so its template is taken to change.")
+    def _compare(self, change: Change, manifest: Manifest, live: Fields) -> None:
+        kind, mask = change.ref.kind, partial(masked, self._snapshot, self._snapshot.find(change.ref))
+        old, new, hidden = pod_template(live), pod_template(manifest.fields), []
+        if comparable := manifest.comparable:
+            old, new, hidden = comparable.live, comparable.new, comparable.hidden
+        if kind == Pod.KIND:
+            change.differences, is_forbidden = pod_differences(old, new, mask)
+            refusal = _POD_IS_FIXED if is_forbidden else None
         else:
-            about = self._snapshot.find(change.ref)
-            old, new = pod_template(live), pod_template(manifest.fields)
-            if kind == Pod.KIND:  # a live pod has more than its manifest, and only its images can change
-                old, new = _images(old), _images(new)
-            change.differences = template_differences(old, new, lambda text: masked(self._snapshot, about, text))
-        if live and not change.differences:
-            if kind in ("Job", "CronJob"):
-                is_resized = job_size(kind, live["spec"]) != change.wanted
-            else:
-                before = live["spec"]["replicas"].integer if live["spec"]["replicas"] else 1
-                is_resized = before != change.wanted
-            change.action = Action.SCALED if is_resized else Action.UNCHANGED
+            change.differences = template_differences(old, new, mask)
+            refusal = immutable_change(kind, live["spec"], change.spec, change.differences)
+        change.refusal = change.refusal or refusal
+        if hidden:
+            change.notes.append(f"The snapshot is redacted, so these cannot be compared: {listing(hidden, 6)}.")
+        is_resumed = _resumes_rollout(live, change)
+        if is_resumed:
+            change.notes.append("It lets a rollout go on that was held back.")
+        if change.differences or is_resumed or refusal:
+            change.action = Action.CHANGED
+            _replace_pods(change)
             return
-        change.action = Action.CHANGED
-        if kind == "Job":
-            change.refusal = change.refusal or ("spec.template: field is immutable" if live else None)
-        elif reason := _keeps_old_pods(kind, change.spec):
-            change.notes.append(f"Its pods keep the old template until they are deleted: {reason}.")
-        else:
-            change.replaces_pods = True
+        change.action = Action.UNCHANGED if _size(kind, live["spec"]) == change.wanted else Action.SCALED
+        if hidden and kind not in _RUN_ONCE:
+            _replace_pods(change)
+            change.may_keep_pods = True
+            if change.action is Action.UNCHANGED:
+                change.action = Action.UNKNOWN
 
     def _left_alone(self, change: Change) -> Change:
         live = self._snapshot.workload(change.ref)
@@ -168,14 +180,31 @@ class Planner:
         return change
 
 
+def _size(kind: str, spec: Fields) -> int:
+    if kind in ("Job", "CronJob"):
+        return job_size(kind, spec)
+    return spec["replicas"].integer if spec["replicas"] else 1
+
+
+def _replace_pods(change: Change) -> None:
+    if reason := _keeps_old_pods(change.ref.kind, change.spec):
+        change.notes.append(f"Its pods keep the old template until they are deleted: {reason}.")
+    elif change.ref.kind != "Job":
+        change.replaces_pods = True
+
+
+def _resumes_rollout(live: Fields, change: Change) -> bool:
+    """Some pods are of an older template than the live one, and the manifest lifts what kept them so."""
+    kind, status = change.ref.kind, live["status"]
+    updated = status["updatedReplicas"].integer or status["updatedNumberScheduled"].integer
+    if updated >= len(change.live_pods) or _keeps_old_pods(kind, change.spec):
+        return False
+    return bool(_keeps_old_pods(kind, live["spec"])) or partition_of(change.spec) < partition_of(live["spec"])
+
+
 def _keeps_old_pods(kind: str, spec: Fields) -> str | None:
     if kind in ("ReplicaSet", "ReplicationController"):
         return f"a {kind} has no rollout"
     if spec["paused"].value is True:
         return "it is paused"
     return "its update strategy is OnDelete" if str(spec["updateStrategy"]["type"]) == "OnDelete" else None
-
-
-def _images(pod: Fields) -> Fields:
-    containers = [{"name": str(each["name"]), "image": str(each["image"])} for each in pod["spec"]["containers"].items]
-    return Fields({"spec": {"containers": containers}})
