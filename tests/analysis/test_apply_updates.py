@@ -197,3 +197,14 @@ def test_a_redacted_copy_keeps_what_counts_against_attach_limits():
     )
     item = web(1, volumes=[{"name": "d", "persistentVolumeClaim": {"claimName": "d"}}])
     assert "max volume count" in analyzer.whatif(copy, apply=[manifests(item)]).unplaced[0].message
+
+
+def test_the_copy_of_a_drained_node_gets_the_new_daemon():
+    daemons = web(cpu="3") | {"kind": "DaemonSet"}
+    live = [node(), pod("db-abc-0", app="db", cpu="2")]
+    result = apply(live, daemons, drain=["n1"], add_nodes={"n1": 1})
+    assert [each.name for each in result.unplaced] == ["db-abc-0"]
+
+
+def test_a_pod_on_a_drained_node_is_not_said_to_lack_one_now():
+    assert apply(running(), web(), drain=["n1"]).workloads[0].notes == []

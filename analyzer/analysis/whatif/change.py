@@ -76,6 +76,8 @@ class Change:
     base: Batch = field(default_factory=Batch)
     extra: Batch = field(default_factory=Batch)
     """From `wanted` up to `maximum`."""
+    for_drained_nodes: list[Pod] = field(default_factory=list)
+    """A DaemonSet's new pods, which a copy of such a node gets."""
     gets_own_nodes: bool = False
     refusal: str | None = None
     """Of the manifest itself."""

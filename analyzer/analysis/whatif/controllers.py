@@ -1,6 +1,6 @@
 """Which pods each kind of controller keeps, removes and creates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import count, islice
 
 from msgspec import structs
@@ -87,7 +87,7 @@ def _free_names(change: Change) -> Iterator[str]:
     return (each for each in names if each not in taken)
 
 
-def plan_daemons(change: Change, policies: Policies, nodes: Cluster) -> None:
+def plan_daemons(change: Change, policies: Policies, nodes: Cluster, drained: Container[str]) -> None:
     """The controller goes by its template's selectors and tolerations, and not by room."""
     assert change.blueprint and change.manifest
     conditions = dict(_DAEMONS_TOLERATE)
@@ -99,14 +99,15 @@ def plan_daemons(change: Change, policies: Policies, nodes: Cluster) -> None:
     if change.replaces_pods:
         change.removed = change.live_pods
     else:
-        change.kept = [pod for pod in change.live_pods if home_of(pod) in nodes.by_name]
-    served = {home_of(pod) for pod in change.kept}
+        change.kept = [pod for pod in change.live_pods if home_of(pod) in nodes.by_name and home_of(pod) not in drained]
+    served = set() if change.replaces_pods else {home_of(pod) for pod in change.live_pods}
     pod = _tolerating(_with_claims_to_come(change, change.blueprint.pod, policies), more)
-    change.base.planned = [
-        NewPod(_pinned(structs.replace(pod, name=f"{change.ref.name}-on-{name}"), name))
-        for name in wanted
-        if name not in served
-    ]
+    for name in (name for name in wanted if name not in served):
+        pinned = _pinned(structs.replace(pod, name=f"{change.ref.name}-on-{name}"), name)
+        if name in drained:
+            change.for_drained_nodes.append(pinned)
+        else:
+            change.base.planned.append(NewPod(pinned))
     change.wanted = len(change.kept) + len(change.base.planned)
 
 

@@ -111,7 +111,8 @@ class Plan:
         if not 0 <= number <= MOST_NEW_NODES:
             raise KubesnapError(f"cannot add {number} nodes: expected 0 to the limit of {MOST_NEW_NODES:,}")
         staying = [pod for pod in self._snapshot.pods_by_node.get(like.name, ()) if pod.path not in self.removed]
-        coming = [pod for change in self.workloads for pod in change.base.admitted if home_of(pod) == like.name]
+        new = (pod for change in self.workloads for pod in (*change.base.admitted, *change.for_drained_nodes))
+        coming = [pod for pod in new if home_of(pod) == like.name]
         daemons = [pod for pod in staying + coming if pod.owner and pod.owner.kind == "DaemonSet"]
         taints = tuple(taint for taint in like.taints if not taint.key.startswith(CONDITION_PREFIX))
         ready = tuple(structs.replace(c, status="True") for c in like.conditions if c.type == "Ready")

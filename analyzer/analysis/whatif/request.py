@@ -76,8 +76,7 @@ def simulate(
     replicas = {sizes.find_workload(snapshot, applied, name, namespaces): size for name, size in (scale or {}).items()}
     maxima = {ref: maximum for ref, maximum in maxima.items() if ref not in replicas}
 
-    nodes = Cluster(snapshot, [node for node in snapshot.nodes if node.name not in plan.drained], {})
-    planner = Planner(policies, manifests, {hpa.target: hpa for hpa in hpas if not hpa.custom_group}, nodes)
+    planner = Planner(policies, manifests, {hpa.target: hpa for hpa in hpas if not hpa.custom_group}, plan.drained)
     for ref, manifest in applied.items():
         plan.include(planner.applied(manifest, replicas.get(ref), maxima.get(ref), refusals.get(ref)))
     for ref in (ref for ref in maxima | replicas if ref not in applied):

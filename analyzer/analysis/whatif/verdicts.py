@@ -204,7 +204,8 @@ def _by_eviction(waiting: Sequence[UnplacedPod]) -> str:
 def _remarks(change: Change, counts: _Counts) -> Iterator[str]:
     if change.was_missing_before:
         yield f"It already lacks {listing(change.missing, 10)}."
-    if change.is_left_alone and not change.refusal and counts.placed < counts.wanted:
-        yield f"Only {counts.placed:,} of its {counted(counts.wanted, 'pod')} have a node now."
+    running = sum(bool(pod.node_name) for pod in change.kept) + change.unseen
+    if change.is_left_alone and not change.refusal and running < counts.wanted:
+        yield f"Only {running:,} of its {counted(counts.wanted, 'pod')} have a node now."
     if change.unchecked_maximum and not change.maximum and not change.is_left_alone:
         yield f"Its HPA may take it to {change.unchecked_maximum:,} replicas; --hpa-max checks that too."

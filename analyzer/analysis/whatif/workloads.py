@@ -1,6 +1,6 @@
 """Turn manifests and new sizes into a change for each workload."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import partial
 
 from analyzer.admission.policies import Policies
@@ -39,12 +39,13 @@ def live_pods(snapshot: Snapshot, ref: Ref) -> list[Pod]:
 
 class Planner:
     def __init__(
-        self, policies: Policies, manifests: Sequence[Manifest], hpas: Mapping[Ref, Hpa], nodes: Cluster
+        self, policies: Policies, manifests: Sequence[Manifest], hpas: Mapping[Ref, Hpa], drained: Container[str]
     ) -> None:
-        """`hpas` are by their targets. `nodes` are those that remain."""
+        """`hpas` are by their targets."""
         self._policies, self._snapshot = policies, policies.snapshot
         self._hpas = hpas
-        self._nodes = nodes
+        self._drained = drained
+        self._nodes = Cluster(self._snapshot, self._snapshot.nodes, {})
         self._secrets_to_come = made_by_operators(manifests)
         self._namespaces_with_new_policies = {
             each.object.namespace for each in manifests if each.object.kind in _ADMISSION_KINDS and self._alters(each)
@@ -86,7 +87,7 @@ class Planner:
         is_same = change.action is Action.UNCHANGED and not change.maximum
         if change.refusal or (is_same and (not has_new_policies or ref.kind in _RUN_ONCE)):
             return self._left_alone(change)
-        is_drained = any(pod.node_name and pod.node_name not in self._nodes.by_name for pod in pods)
+        is_drained = any(pod.node_name in self._drained for pod in pods)
         change.may_be_left_alone = change.action is Action.UNKNOWN and not has_new_policies and not is_drained
         is_changed = change.replaces_pods or change.action in (Action.NEW, Action.CHANGED)
         change.blueprint = manifest_blueprint(self._policies, manifest, pods, is_changed)
@@ -169,7 +170,7 @@ class Planner:
                 f"cannot scale {change.ref} to {most}: expected 0 to the limit of {MOST_NEW_PODS:,} new pods"
             )
         if change.ref.kind == "DaemonSet":
-            plan_daemons(change, self._policies, self._nodes)
+            plan_daemons(change, self._policies, self._nodes, self._drained)
         else:
             plan_replicas(change, self._policies)
         if change.blueprint and (change.base.planned or change.extra.planned):
