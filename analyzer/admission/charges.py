@@ -50,7 +50,8 @@ def pod_charge(pod: Pod, spec: Fields, priority_class: str) -> Charge:
     return Charge(pod.namespace, usage, frozenset(scopes), priority_class, _unspecified(pod))
 
 
-def object_charge(kind: Kind, namespace: str, fields: Fields) -> Charge:
+def object_charge(kind: Kind, namespace: str, fields: Fields, storage_class: str = "") -> Charge:
+    """`storage_class` is the one that a claim is given if it names none."""
     usage = {f"count/{kind.resource}": _ONE}
     if kind.plural in _COUNTED_BY_PLAIN_NAME:
         usage[kind.plural] = _ONE
@@ -64,7 +65,7 @@ def object_charge(kind: Kind, namespace: str, fields: Fields) -> Charge:
             usage["services.loadbalancers"] = _ONE
     if kind.kind == "PersistentVolumeClaim":
         usage["requests.storage"] = spec["resources"]["requests"]["storage"].quantity
-        if class_ := str(spec["storageClassName"]):
+        if class_ := str(spec["storageClassName"]) or storage_class:
             prefix = f"{class_}.storageclass.storage.k8s.io"
             usage |= {f"{prefix}/{name}": usage[name] for name in ("persistentvolumeclaims", "requests.storage")}
     return Charge(namespace, usage)

@@ -4,6 +4,7 @@ from analyzer.admission.charges import growth, object_charge
 from analyzer.admission.limit_range import claim_refusal
 from analyzer.admission.policies import Policies
 from analyzer.admission.quota import Quotas
+from analyzer.admission.storage_class import storage_class_of
 from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.kinds import KINDS
 from analyzer.model.manifest import Manifest
@@ -40,8 +41,10 @@ def object_refusal(manifest: Manifest, policies: Policies, quotas: Quotas) -> st
         return "spec.selector: field is immutable" if workload.selector and workload.selector != obj.selector else None
     if obj.kind == "Pod" or not obj.namespace:
         return None
-    charge = object_charge(kind, obj.namespace, manifest.fields)
     live = policies.live(obj.ref)
+    is_new_claim = obj.kind == "PersistentVolumeClaim" and not live
+    storage_class = storage_class_of(manifest.fields, policies.snapshot) if is_new_claim else ""
+    charge = object_charge(kind, obj.namespace, manifest.fields, storage_class)
     if live:
         charge = growth(object_charge(kind, obj.namespace, live), charge)
     if "requests.storage" in charge.usage and (refusal := claim_refusal(manifest.fields, obj.namespace, policies)):

@@ -208,3 +208,15 @@ def test_the_copy_of_a_drained_node_gets_the_new_daemon():
 
 def test_a_pod_on_a_drained_node_is_not_said_to_lack_one_now():
     assert apply(running(), web(), drain=["n1"]).workloads[0].notes == []
+
+
+def test_a_claim_counts_against_the_quota_of_the_default_class():
+    marks = {"annotations": {"storageclass.kubernetes.io/is-default-class": "true"}}
+    line = "fast.storageclass.storage.k8s.io/requests.storage"
+    live = [node(), obj("storage.k8s.io/v1", "StorageClass", "fast", metadata=marks), quota({line: "1Gi"}, {line: "0"})]
+    assert line in apply(live, claim("2Gi")).refused[0].message
+    assert line in apply(live, stateful(1, "1", volumeClaimTemplates=[claim("2Gi")])).workloads[0].refusal
+
+
+def test_workloads_that_an_applied_quota_is_not_tried_on_are_named():
+    assert any("deployment shop/web" in each for each in apply(running(), quota({"pods": "1"})).caveats)

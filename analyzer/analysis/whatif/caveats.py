@@ -18,6 +18,7 @@ from analyzer.scheduling.verdict import judge
 
 _MOST_DOUBTS = 5
 _CONSULTED = ("ResourceQuota", "LimitRange", "ServiceAccount", "PriorityClass", "ConfigMap", "Secret")
+_BOUNDS = ("ResourceQuota", "LimitRange")
 _POD_SECURITY = "pod-security.kubernetes.io/enforce"
 
 
@@ -49,6 +50,11 @@ def manifest_caveats(snapshot: Snapshot, manifests: Sequence[Manifest], plan: Pl
     namespaces = sorted({change.ref.namespace for change in plan.workloads if change.manifest and change.blueprint})
     if namespaces and (absent := [BUILT_IN_KINDS[kind].plural for kind in _CONSULTED if not snapshot.records_of(kind)]):
         yield f"Not checked, since the snapshot has none: {', '.join(absent)}."
+    if bounded := sorted({each.object.namespace for each in manifests if each.object.kind in _BOUNDS}):
+        judged = {change.ref for change in plan.workloads}
+        others = [w for w in snapshot.workloads if w.namespace in bounded and not w.owner and w.ref not in judged]
+        if others:
+            yield f"Not judged against the applied quotas and LimitRanges: {listing(str(w.ref) for w in others)}."
     if any(each.comparable for each in manifests):
         yield "A redacted copy has no record of the last apply, so a field that others set reads as removed."
     labels = {each.object.name: each.object.labels for each in manifests if each.object.kind == "Namespace"}

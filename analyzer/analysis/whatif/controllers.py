@@ -8,6 +8,7 @@ from msgspec import structs
 from analyzer.admission.charges import object_charge
 from analyzer.admission.limit_range import claim_refusal
 from analyzer.admission.policies import Policies
+from analyzer.admission.storage_class import storage_class_of
 from analyzer.analysis.whatif.blueprint import NEW_VOLUMES, Blueprint, live_blueprint
 from analyzer.analysis.whatif.change import Change, NewPod
 from analyzer.model.base import Ref
@@ -18,7 +19,7 @@ from analyzer.model.manifest import pod_template
 from analyzer.model.pod import Pod
 from analyzer.model.selector import Requirement
 from analyzer.model.snapshot import Snapshot
-from analyzer.model.storage import Claim, StorageClass
+from analyzer.model.storage import Claim
 from analyzer.scheduling.cluster import Cluster
 from analyzer.scheduling.filters.node_affinity import node_affinity
 from analyzer.scheduling.filters.taints import CONDITION_PREFIX, taints
@@ -142,7 +143,9 @@ def _new_pods(change: Change, blueprint: Blueprint, policies: Policies, names: S
         yield from (NewPod(structs.replace(pod, name=name)) for name in names)
         return
     snapshot, live = policies.snapshot, {each.name: each for each in change.live_pods}
-    charges = [object_charge(KINDS[Claim.KIND], pod.namespace, each) for each in templates]
+    charges = [
+        object_charge(KINDS[Claim.KIND], pod.namespace, each, storage_class_of(each, snapshot)) for each in templates
+    ]
     refusal = next(filter(None, (claim_refusal(each, pod.namespace, policies) for each in templates)), None)
     drivers = [_driver(snapshot, each) for each in templates]
     without_claims = structs.replace(pod.constraints, new_volumes=(*pod.constraints.new_volumes, *drivers))
@@ -179,12 +182,7 @@ def _note_new_volumes(change: Change) -> None:
 
 
 def _driver(snapshot: Snapshot, claim: Fields) -> str:
-    name = str(claim["spec"]["storageClassName"])
-    for class_ in snapshot.index(StorageClass).values() if not name else ():
-        marks = Fields.of(snapshot, class_)["metadata"]["annotations"]
-        if str(marks["storageclass.kubernetes.io/is-default-class"]) == "true":
-            name = class_.name
-    return driver_of_class(snapshot, name)
+    return driver_of_class(snapshot, storage_class_of(claim, snapshot))
 
 
 def _tolerating(pod: Pod, more: Sequence[Toleration]) -> Pod:
