@@ -40,7 +40,9 @@ def test_all_that_1_0_0_offered_is_still_there():
 
 def fields_of(value, path=""):
     if isinstance(value, dict):
-        return {found for key, inner in value.items() for found in (f"{path}.{key}", *fields_of(inner, f"{path}.{key}"))}
+        return {
+            found for key, inner in value.items() for found in (f"{path}.{key}", *fields_of(inner, f"{path}.{key}"))
+        }
     return {found for inner in value for found in fields_of(inner, path)} if isinstance(value, list) else set()
 
 

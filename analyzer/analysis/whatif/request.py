@@ -21,7 +21,6 @@ from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import counted, listing
 from analyzer.model.workload import Workload
-from analyzer.scheduling.cluster import Cluster
 from analyzer.scheduling.placement import Placement
 
 
