@@ -19,6 +19,8 @@ def priority(request: Request, policies: Policies) -> Request:
     if name in classes:
         may_preempt = str(classes[name]["preemptionPolicy"]) != "Never"
         return request.with_constraints(priority=classes[name]["value"].integer, may_preempt=may_preempt)
+    if classes and not name:
+        return request.with_constraints(priority=0, may_preempt=True)
     if name in _BUILT_IN:
         return request.with_constraints(priority=_BUILT_IN[name])
     if name and policies.exists(Ref("PriorityClass", "", name)) is False:

@@ -10,7 +10,7 @@ from analyzer.document import Amount, Badge, Block, Cell, Column, Entries, Entry
 from analyzer.model.resources import CPU, MEMORY, percent
 from analyzer.model.words import amount, listing
 from analyzer.views import common
-from analyzer.views.common import NUMBER
+from analyzer.views.common import NUMBER, TEXT
 
 _ANSWERS = {True: Badge("yes", Tone.GOOD), False: Badge("NO", Tone.ERROR), None: Badge("cannot tell", Tone.WARNING)}
 
@@ -19,7 +19,9 @@ def verdict_sections(result: WhatIf, most: int) -> Iterator[Section]:
     """Without manifests, only a workload whose pods are refused has more to say than the pods themselves."""
     is_applied = any(workload.applied for workload in result.workloads)
     workloads = [w for w in result.workloads if is_applied or w.refusal]
-    judged = sorted((w for w in workloads if w.verdicts), key=lambda workload: not workload.fails)
+    judged = sorted(
+        (w for w in workloads if w.verdicts), key=lambda w: (not w.fails, all(v.passed for v in w.verdicts))
+    )
     blocks: list[Block] = []
     if is_applied and judged:
         shown, rest = common.first(judged, most, "workloads")
@@ -40,13 +42,18 @@ def _matrix(workloads: Sequence[WorkloadOutcome]) -> Table:
     for workload in workloads:
         answers = {verdict.check: _ANSWERS[verdict.passed] for verdict in workload.verdicts}
         name = f"{workload.namespace}/{workload.ref.argument}"
-        rows.append(Row([name, workload.change.value, *(answers.get(check, "") for check in checks)]))
-    return Table([Column("Workload"), Column("Change"), *(Column(CHECK_TITLES[check]) for check in checks)], rows)
+        rows.append(Row([name, *(answers.get(check, "") for check in checks), _what_changes(workload)]))
+    return Table([Column("Workload"), *(Column(CHECK_TITLES[check]) for check in checks), Column("Change", TEXT)], rows)
+
+
+def _what_changes(workload: WorkloadOutcome) -> str:
+    fields = (each.partition(" (")[0] for each in workload.differences)
+    return listing(fields, 2) or workload.change.value
 
 
 def _lines(workload: WorkloadOutcome) -> list[str]:
     lines = [f"{CHECK_TITLES[v.check]}: {v.message}" for v in workload.verdicts if not v.passed]
-    if workload.differences:
+    if workload.differences and lines:
         lines.append(f"Changes {listing(workload.differences, 6)}.")
     return lines + workload.notes if workload.applied else lines
 

@@ -343,3 +343,16 @@ def test_quotas_are_in_the_accounts():
             ("requests.cpu", 1500, 2000, 75),
         ]
         assert "1.5 (75%)" in kubesnap(*command, path).out
+
+
+def test_a_workload_that_drops_its_class_loses_its_priority():
+    urgent = obj("scheduling.k8s.io/v1", "PriorityClass", "urgent", value=1000)
+    live = [node(), urgent, web(1, "2", priorityClassName="urgent"), pod("low", cpu="2")]
+    live += replicas("web", ["n1"], cpu="2", spec={"priority": 1000, "priorityClassName": "urgent"})
+    assert [each.preemption.possible for each in apply(live, web(2, "2")).unplaced] == [False]
+
+
+def test_a_damaged_snapshot_says_that_it_cannot_tell_what_is_missing():
+    live = [*running(), obj("v1", "ServiceAccount", "default", "shop"), pod("broken", cpu="x")]
+    result = apply(live, web(serviceAccountName="absent"))
+    assert any(caveat.endswith("may not have them all: serviceaccounts.") for caveat in result.caveats)

@@ -18,6 +18,7 @@ from analyzer.scheduling.verdict import judge
 
 _MOST_DOUBTS = 5
 _CONSULTED = ("ResourceQuota", "LimitRange", "ServiceAccount", "PriorityClass", "ConfigMap", "Secret")
+_NAMED_BY_PODS = ("ServiceAccount", "ConfigMap", "Secret")
 _BOUNDS = ("ResourceQuota", "LimitRange")
 _POD_SECURITY = "pod-security.kubernetes.io/enforce"
 
@@ -50,6 +51,13 @@ def manifest_caveats(snapshot: Snapshot, manifests: Sequence[Manifest], plan: Pl
     namespaces = sorted({change.ref.namespace for change in plan.workloads if change.manifest and change.blueprint})
     if namespaces and (absent := [BUILT_IN_KINDS[kind].plural for kind in _CONSULTED if not snapshot.records_of(kind)]):
         yield f"Not checked, since the snapshot has none: {', '.join(absent)}."
+    doubtful = [
+        BUILT_IN_KINDS[kind].plural
+        for kind in _NAMED_BY_PODS
+        if snapshot.records_of(kind) and not all(snapshot.has_all(kind, namespace) for namespace in namespaces)
+    ]
+    if doubtful:
+        yield f"Not checked for missing ones, since the snapshot may not have them all: {', '.join(doubtful)}."
     if bounded := sorted({each.object.namespace for each in manifests if each.object.kind in _BOUNDS}):
         judged = {change.ref for change in plan.workloads}
         others = [w for w in snapshot.workloads if w.namespace in bounded and not w.owner and w.ref not in judged]
