@@ -134,6 +134,8 @@ def _caveats(before: Snapshot, after: Snapshot) -> list[str]:
     if before.nodes and after.nodes and {n.name for n in before.nodes}.isdisjoint(n.name for n in after.nodes):
         caveats.append("The snapshots have no node in common: they may be of different clusters.")
     for name, snapshot in (("before", before), ("after", after)):
+        if snapshot.is_redacted:
+            caveats.append(f"The {name} snapshot is redacted: env values, arguments and ConfigMap values are unknown.")
         if not snapshot.coverage["Pod"].covers(""):
             amount = "no pods" if snapshot.coverage["Pod"].absent else "only some pods"
             caveats.append(f"The {name} snapshot has {amount}: allocation is compared only where both have them.")

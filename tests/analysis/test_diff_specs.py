@@ -3,7 +3,21 @@
 import pytest
 
 import analyzer
-from tests.support import HEALTHY, INCIDENT, budget, container, deployment, merged, node, obj, pod, service, snapshot
+from tests.support import (
+    HEALTHY,
+    INCIDENT,
+    ROOT,
+    budget,
+    container,
+    deployment,
+    kubesnap,
+    merged,
+    node,
+    obj,
+    pod,
+    service,
+    snapshot,
+)
 
 
 def diff(before, after):
@@ -116,3 +130,56 @@ def test_the_config_that_a_failing_workload_uses_is_its_evidence():
     (new,) = diff(before, after).new_incidents
     changes = [each.text for each in new.evidence if each.source == "change"]
     assert changes == ["between the two snapshots, configmap shop/settings: key a: removed, key b: added"]
+
+
+def app(**more):
+    return web(containers=[container(**more)])
+
+
+def quota(cpu):
+    return obj("v1", "ResourceQuota", "q", "shop", spec={"hard": {"cpu": cpu}})
+
+
+def scratch(**source):
+    return web(volumes=[{"name": "tmp", **source}])
+
+
+A, B = {"name": "A", "value": "1"}, {"name": "B", "value": "$(A)"}
+C = {"name": "C", "value": "2"}
+TOLERATIONS = [{"key": "gpu", "effect": "NoSchedule"}, {"key": "gpu", "effect": "NoExecute"}, {"operator": "Exists"}]
+INITS = [container("fetch"), container("migrate")]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "wanted"),
+    [
+        (quota("1"), quota("1000m"), []),
+        (scratch(emptyDir={"sizeLimit": "1Gi"}), scratch(emptyDir={"sizeLimit": "1024Mi"}), []),
+        (web(tolerations=TOLERATIONS), web(tolerations=TOLERATIONS[::-1]), []),
+        (web(tolerations=TOLERATIONS), web(tolerations=TOLERATIONS[1:]), ["toleration gpu:NoSchedule: removed"]),
+        (app(env=[A, C]), app(env=[C, A]), []),
+        (app(env=[A, B]), app(env=[B, A]), ["order of env of app: A, B -> B, A"]),
+        (
+            web(initContainers=INITS),
+            web(initContainers=INITS[::-1]),
+            ["order of initContainers: fetch, migrate -> migrate, fetch"],
+        ),
+        (app(args=["-p", "80"]), app(args=["-p 80"]), ["args of app: the same text, split into other arguments"]),
+        (
+            obj("policy/v1", "PodDisruptionBudget", "b", "shop", spec={"minAvailable": 1}),
+            obj("policy/v1", "PodDisruptionBudget", "b", "shop", spec={"minAvailable": 1, "selector": {}}),
+            ["selector: none -> {}"],
+        ),
+    ],
+)
+def test_meaning_is_compared_and_not_the_way_it_is_written(before, after, wanted):
+    assert details([before], [after]) == wanted
+
+
+def test_a_redacted_copy_is_no_change():
+    bundle = ROOT / "tests/diagnosis/lab/01b01dbcd0a1.tar.gz"
+    kubesnap("redact", bundle, "--output-file", "copy.yaml")
+    result = analyzer.diff(analyzer.load(bundle), analyzer.load("copy.yaml"))
+    assert result.changes == []
+    assert "after snapshot is redacted" in result.caveats[0]
+    assert analyzer.history(analyzer.load_each("copy.yaml", bundle)).changes == []

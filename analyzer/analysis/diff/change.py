@@ -73,6 +73,7 @@ class Sides:
     def __init__(self, before: Snapshot, after: Snapshot) -> None:
         self.before = before
         self.after = after
+        self.redacted = (before.is_redacted, after.is_redacted)
         self._unknown: Counter[tuple[str, str]] = Counter()
 
     def both_cover(self, kind: str, namespace: str) -> bool:

@@ -29,7 +29,7 @@ def config_changes(sides: Sides) -> Iterator[Change]:
         for ref, old, new in sides.paired(kind, partial(_by_ref, kind)):
             if old and new:
                 before, after = Fields.of(sides.before, old), Fields.of(sides.after, new)
-                if details := spec_details(config_spec(kind, before), config_spec(kind, after)):
+                if details := spec_details(config_spec(kind, before), config_spec(kind, after), sides.redacted):
                     yield change_of(ref, "changed", details, _CONFIG_WEIGHT)
             elif kind != "Secret":  # Helm and operators make and drop them all the time
                 yield change_of(ref, "removed" if old else "added", [], _CONFIG_WEIGHT if old else 1)

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from hashlib import sha256
 
 from analyzer.analysis.diff.change import Detail, differences
+from analyzer.analysis.diff.normal_form import normal_values, with_spelling_of
 from analyzer.analysis.masking import without_env
-from analyzer.analysis.template_changes import Path, field_changes, flat
+from analyzer.analysis.template_changes import Path, field_changes
 from analyzer.analysis.whatif.revision import _is_default
 from analyzer.model.base import Value
 from analyzer.model.fields import Fields
@@ -13,18 +14,26 @@ from analyzer.model.manifest import pod_template
 
 CONFIG_KINDS = ("Service", "ResourceQuota", "LimitRange", "PodDisruptionBudget", "ConfigMap", "Secret")
 _KEYED_KINDS = ("ConfigMap", "Secret")
-_NOT_OF_THE_WORKLOAD = ("template", "replicas", "templateGeneration")
+_NOT_OF_THE_WORKLOAD = frozenset({"template", "replicas", "templateGeneration"})
 _OF_ONE_POD = ("nodeName", "hostname", "subdomain", "ephemeralContainers", "schedulingGates")
 _REVISION_LABELS = ("pod-template-hash", "controller-revision-hash", "pod-template-generation")
 _REDACTED = "***"
 
 
 class Spec(Value, frozen=True):
-    fields: dict[str, str] = {}
+    fields: dict[Path, str] = {}
     hidden: dict[str, str] = {}
     """Digests of values that are named, and not shown."""
     template: dict[Path, str] = {}
     """Without the images and sizes of its containers, where the typed model has them: of all but a CronJob."""
+    orders: dict[str, list[str]] = {}
+    """The names in those lists whose order matters."""
+    command_lines: dict[str, list[str]] = {}
+    """`template` has each as one text, which does not tell `["-c", "a b"]` from `["-c", "a", "b"]`."""
+
+
+def plain_spec(description: Mapping[str, str]) -> Spec:
+    return Spec({(name,): value for name, value in description.items()})
 
 
 def config_spec(kind: str, obj: Fields) -> Spec:
@@ -32,20 +41,24 @@ def config_spec(kind: str, obj: Fields) -> Spec:
     if kind in _KEYED_KINDS:
         values = obj["data"].mapping | obj["binaryData"].mapping
         return Spec(hidden={f"key {key}": _digest(value) for key, value in values.items()})
-    return Spec(_named(flat(obj["spec"])))
+    return Spec(normal_values(obj["spec"]))
 
 
 def workload_spec(obj: Fields) -> Spec:
     template = pod_template(obj)
-    own = {path: value for path, value in flat(obj["spec"]).items() if not set(path[:3]) & set(_NOT_OF_THE_WORKLOAD)}
-    labels = {
-        key: value for key, value in template["metadata"]["labels"].mapping.items() if key not in _REVISION_LABELS
+    pod, metadata = template["spec"], template["metadata"]
+    fields = {
+        path: value for path, value in normal_values(obj["spec"]).items() if _NOT_OF_THE_WORKLOAD.isdisjoint(path[:3])
     }
-    annotations = template["metadata"]["annotations"].mapping
+    for key, value in metadata["labels"].mapping.items():
+        if key not in _REVISION_LABELS:
+            fields[f"pod label {key}",] = value
     return Spec(
-        _named(own) | {f"pod label {key}": value for key, value in labels.items()},
-        {f"pod annotation {key}": _digest(value) for key, value in annotations.items()},
-        flat(template["spec"]) if obj["spec"]["jobTemplate"] else _template(template["spec"]),
+        fields=fields,
+        hidden={f"pod annotation {key}": _digest(value) for key, value in metadata["annotations"].mapping.items()},
+        template=normal_values(pod) if obj["spec"]["jobTemplate"] else _template(pod),
+        orders=_orders(pod),
+        command_lines=_command_lines(pod),
     )
 
 
@@ -57,15 +70,70 @@ def pod_spec(pod: Fields, name: str, is_daemon: bool) -> Spec:
             return False
         return not any(part.startswith(("kube-api-access-", "/var/run/secrets/")) or "-token-" in part for part in path)
 
-    return Spec(template={path: value for path, value in _template(pod["spec"]).items() if is_shared(path, value)})
+    spec = pod["spec"]
+    shared = {path: value for path, value in _template(spec).items() if is_shared(path, value)}
+    return Spec(template=shared, orders=_orders(spec), command_lines=_command_lines(spec))
 
 
-def spec_details(old: Spec, new: Spec) -> list[Detail]:
-    """What a collector has masked on either side is no change."""
+def _containers(pod: Fields) -> list[Fields]:
+    return pod["containers"].items + pod["initContainers"].items
+
+
+def _orders(pod: Fields) -> dict[str, list[str]]:
+    orders = {"initContainers": [str(each["name"]) for each in pod["initContainers"].items]}
+    for container in _containers(pod):
+        env = container["env"].items
+        # A variable can refer only to those before it.
+        if any("$(" in str(each["value"]) for each in env):
+            orders[f"env of {container['name']}"] = [str(each["name"]) for each in env]
+    return orders
+
+
+def _command_lines(pod: Fields) -> dict[str, list[str]]:
+    return {
+        f"{field} of {container['name']}": container[field].strings
+        for container in _containers(pod)
+        for field in ("command", "args")
+        if container[field]
+    }
+
+
+def spec_details(old: Spec, new: Spec, redacted: tuple[bool, bool] = (False, False)) -> list[Detail]:
+    """What is masked on either side is no change. `redacted` tells for each side whether `redact` wrote it."""
     if old == new:
         return []
-    shown = [each for each in differences(old.fields, new.fields) if _REDACTED not in f"{each.before}{each.after}"]
-    return [*_template_details(old.template, new.template), *shown, *_hidden_details(old.hidden, new.hidden)]
+    before, after = _comparable(old.fields, new.fields, redacted)
+    fields = differences(_named(before), _named(after))
+    return [
+        *_template_details(*_comparable(old.template, new.template, redacted)),
+        *_arrangement_details(old, new),
+        *(each for each in fields if _REDACTED not in f"{each.before}{each.after}"),
+        *_hidden_details(old.hidden, new.hidden, knows_values=not any(redacted)),
+    ]
+
+
+def _comparable(
+    old: Mapping[Path, str], new: Mapping[Path, str], redacted: tuple[bool, bool]
+) -> tuple[Mapping[Path, str], Mapping[Path, str]]:
+    """A redacted copy lacks some fields, so only those that it has can be set against an original."""
+    is_old_redacted, is_new_redacted = redacted
+    if is_old_redacted and not is_new_redacted:
+        new = {path: value for path, value in new.items() if path in old}
+    if is_new_redacted and not is_old_redacted:
+        old = {path: value for path, value in old.items() if path in new}
+    return old, with_spelling_of(old, new)
+
+
+def _arrangement_details(old: Spec, new: Spec) -> Iterator[Detail]:
+    for name, before in old.orders.items():
+        after = new.orders.get(name, [])
+        kept_before, kept_after = [each for each in before if each in after], [each for each in after if each in before]
+        if kept_before != kept_after:
+            yield Detail(field=f"order of {name}", before=", ".join(kept_before), after=", ".join(kept_after))
+    for name, before in old.command_lines.items():
+        after = new.command_lines.get(name, [])
+        if before != after and " ".join(before) == " ".join(after):
+            yield Detail(field=name, before=None, after="the same text, split into other arguments")
 
 
 def _template_details(old: Mapping[Path, str], new: Mapping[Path, str]) -> Iterator[Detail]:
@@ -85,16 +153,16 @@ def _template_details(old: Mapping[Path, str], new: Mapping[Path, str]) -> Itera
         yield Detail(field=change.name, before=change.before, after=change.after or change.part or "changed")
 
 
-def _hidden_details(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[Detail]:
+def _hidden_details(old: Mapping[str, str], new: Mapping[str, str], knows_values: bool) -> Iterator[Detail]:
     for name in {**old, **new}:
         if name not in old or name not in new:
             yield Detail(field=name, before=None, after="added" if name in new else "removed")
-        elif old[name] != new[name] and _REDACTED not in (old[name], new[name]):
+        elif knows_values and old[name] != new[name] and _REDACTED not in (old[name], new[name]):
             yield Detail(field=name, before=None, after="changed")
 
 
 def _template(spec: Fields) -> dict[Path, str]:
-    return {path: value for path, value in flat(spec).items() if path and not _is_typed(path)}
+    return {path: value for path, value in normal_values(spec).items() if not _is_typed(path)}
 
 
 def _is_typed(path: Path) -> bool:
@@ -104,7 +172,7 @@ def _is_typed(path: Path) -> bool:
 
 
 def _named(values: Mapping[Path, str]) -> dict[str, str]:
-    return {".".join(path): value for path, value in values.items() if path}
+    return {".".join(path): value for path, value in values.items()}
 
 
 def _digest(value: str) -> str:

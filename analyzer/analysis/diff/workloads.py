@@ -109,10 +109,10 @@ def _template_changes(sides: Sides, old: _State, new: _State) -> list[Detail]:
         before, after = Fields.of(sides.before, old.workload), Fields.of(sides.after, new.workload)
         if before["spec"].value == after["spec"].value:
             return []
-        return spec_details(workload_spec(before), workload_spec(after))
+        return spec_details(workload_spec(before), workload_spec(after), sides.redacted)
     earlier, later = newest(old.live), newest(new.live)
     if earlier and later and later.owner and revision_of(earlier) != revision_of(later):
-        return spec_details(spec_like(sides.before, earlier), spec_like(sides.after, later))
+        return spec_details(spec_like(sides.before, earlier), spec_like(sides.after, later), sides.redacted)
     return []
 
 

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial
 from hashlib import blake2b
+from typing import NamedTuple
 
 import msgspec
 from msgspec import structs
 
 from analyzer.analysis.diff.change import Detail, Direction
 from analyzer.analysis.diff.objects import hpa_settings, node_settings
-from analyzer.analysis.diff.specs import CONFIG_KINDS, Spec, config_spec, spec_details, workload_spec
+from analyzer.analysis.diff.specs import CONFIG_KINDS, Spec, config_spec, plain_spec, spec_details, workload_spec
 from analyzer.analysis.diff.suspects import names_in
 from analyzer.analysis.diff.workloads import container_description, revision_of, spec_like, top_workloads
 from analyzer.analysis.hpa.target import newest
@@ -20,6 +21,7 @@ from analyzer.model.built_in_kinds import known_kind
 from analyzer.model.fields import Fields
 from analyzer.model.hpa import Hpa
 from analyzer.model.snapshot import Snapshot
+from analyzer.model.workload import WORKLOAD_KINDS
 from analyzer.reporting.history.results import TimedChange
 from analyzer.store.blocks import Blocks, compress
 
@@ -40,6 +42,7 @@ class Settings(Value, frozen=True):
     objects: list[Setting]
     complete: set[tuple[str, str]]
     """The kinds and namespaces of which it has every object. No namespace stands for all."""
+    is_redacted: bool
 
     def has_all(self, kind: str, namespace: str) -> bool:
         return (kind, "") in self.complete or (kind, namespace) in self.complete
@@ -61,9 +64,12 @@ class SpecStore:
                 fields = Fields.of(snapshot, obj)
                 key = (kind, *(fields[part].value for part in ("spec", "data", "binaryData")))
                 objects.append(Setting(obj.ref, kind, self._address(key, partial(config_spec, kind, fields))))
-        kinds = {"Node", Hpa.KIND, *CONFIG_KINDS, *(each.source for each in objects)}
+        kinds = {"Node", Hpa.KIND, "Pod", *CONFIG_KINDS, *WORKLOAD_KINDS}
         namespaces = {"", *(each.ref.namespace for each in objects)}
-        return Settings(objects, {(k, place) for k in kinds for place in namespaces if snapshot.has_all(k, place)})
+        complete = {
+            (kind, namespace) for kind in kinds for namespace in namespaces if snapshot.has_all(kind, namespace)
+        }
+        return Settings(objects, complete, snapshot.is_redacted)
 
     def spec(self, address: int) -> Spec:
         return msgspec.msgpack.decode(self._blocks.read(address), type=Spec)
@@ -87,15 +93,21 @@ class SpecStore:
                 yield Setting(ref, _FROM_PODS, self._address(key, partial(spec_like, snapshot, pod), sizes))
 
     def _plain(self, description: dict[str, str]) -> int:
-        return self._address(description, Spec, description)
+        return self._address(description, partial(plain_spec, description))
 
     def _address(self, key: object, make: Callable[[], Spec], more: dict[str, str] | None = None) -> int:
         digest = blake2b(msgspec.json.encode(key), digest_size=16).digest()
         if digest not in self._addresses:
             spec = make()
-            spec = structs.replace(spec, fields={**(more or {}), **spec.fields})
+            spec = structs.replace(spec, fields=plain_spec(more or {}).fields | spec.fields)
             self._addresses[digest] = self._blocks.add(compress(msgspec.msgpack.encode(spec)))
         return self._addresses[digest]
+
+
+class _Seen(NamedTuple):
+    address: int
+    time: datetime
+    is_redacted: bool
 
 
 class ChangeLog:
@@ -103,36 +115,49 @@ class ChangeLog:
 
     def __init__(self, store: SpecStore) -> None:
         self._store = store
-        self._latest: dict[Ref, tuple[Setting, datetime]] = {}
+        self._latest: dict[Ref, dict[str, _Seen]] = {}
+        """By source, since a template cannot be compared with a pod."""
         self._previous: tuple[Settings, datetime] | None = None
         self.changes: list[TimedChange] = []
         self.by_namespace: dict[str, list[TimedChange]] = defaultdict(list)
 
     def add(self, settings: Settings, time: datetime) -> None:
         present = {each.ref for each in settings.objects}
-        for ref, (setting, since) in list(self._latest.items()):
-            if ref not in present and settings.has_all(setting.source, ref.namespace):
-                self._note(ref, "removed", [], since, time)
+        for ref in [ref for ref in self._latest if ref not in present]:
+            sources = self._latest[ref]
+            # A workload that has no pods any more may only be scaled to zero.
+            source = ref.kind if ref.kind in sources else _FROM_PODS
+            if settings.has_all(source, ref.namespace):
+                self._note(ref, "removed", [], max(each.time for each in sources.values()), time)
                 del self._latest[ref]
         for setting in settings.objects:
-            self._compare(setting, time)
-            self._latest[setting.ref] = setting, time
+            self._compare(setting, _Seen(setting.address, time, settings.is_redacted))
         self._previous = settings, time
 
     def names_used_by(self, ref: Ref) -> set[str]:
-        return names_in(self._store.spec(self._latest[ref][0].address)) if ref in self._latest else set()
+        specs = (self._store.spec(each.address) for each in self._latest.get(ref, {}).values())
+        return {name for spec in specs for name in names_in(spec)}
 
-    def _compare(self, setting: Setting, time: datetime) -> None:
-        if setting.ref in self._latest:
-            known, since = self._latest[setting.ref]
-            if known.address != setting.address and known.source == setting.source:
-                details = spec_details(self._store.spec(known.address), self._store.spec(setting.address))
-                # Replicas are known only where no HPA sets them.
-                details = [d for d in details if d.field != "replicas" or "none" not in (d.before, d.after)]
-                if details:
-                    self._note(setting.ref, "changed", details, since, time)
-        elif self._previous and self._previous[0].has_all(setting.source, setting.ref.namespace):
-            self._note(setting.ref, "added", [], self._previous[1], time)
+    def _compare(self, setting: Setting, now: _Seen) -> None:
+        ref = setting.ref
+        if ref not in self._latest and self._previous:
+            previous, since = self._previous
+            if previous.has_all(setting.source, ref.namespace):
+                self._note(ref, "added", [], since, now.time)
+        sources = self._latest.setdefault(ref, {})
+        known = sources.get(setting.source)
+        if known and (details := self._details(known, now)):
+            self._note(ref, "changed", details, known.time, now.time)
+            sources.clear()  # or another source would tell of the same change again
+        sources[setting.source] = now
+
+    def _details(self, old: _Seen, new: _Seen) -> list[Detail]:
+        if old.address == new.address:
+            return []
+        before, after = self._store.spec(old.address), self._store.spec(new.address)
+        details = spec_details(before, after, (old.is_redacted, new.is_redacted))
+        # Replicas are known only where no HPA sets them.
+        return [each for each in details if each.field != "replicas" or "none" not in (each.before, each.after)]
 
     def _note(self, ref: Ref, direction: Direction, details: list[Detail], since: datetime, time: datetime) -> None:
         if ref.kind == "Secret" and direction != "changed":
