@@ -37,12 +37,15 @@ _COLUMNS = [
 def rightsize_view(result: Rightsizing, detailed: bool) -> Document:
     most = _MOST_DETAILED if detailed else _MOST
     over = [each for each in reversed(result.containers) if each.uses_more_than_requested]
-    under = [each for each in result.containers if not each.uses_more_than_requested and _is_lowered(each)]
-    fine = [each for each in result.containers if not each.uses_more_than_requested and not _is_lowered(each)]
+    others = [each for each in result.containers if not each.uses_more_than_requested]
+    under = [each for each in others if _is_lowered(each)]
+    killed = [each for each in others if not _is_lowered(each) and each.oom_killed]
+    fine = [each for each in others if not _is_lowered(each) and not each.oom_killed]
     blocks: list[Block] = [_headline(result, len(under), len(over)), *common.warnings((), result.caveats)]
     sections = (
         ("savings", "Request more than they use", under),
         ("short", "Use more than they request", over),
+        ("killed", "Were OOM-killed", killed),
         ("fine", "Leave as they are", fine),
     )
     blocks += [Section(anchor, title, list(_containers(some, most))) for anchor, title, some in sections if some]
@@ -71,12 +74,14 @@ def _headline(result: Rightsizing, lowered: int, raised: int) -> Headline:
     ]
     if raised:
         facts.append(Fact("Too low", counted(raised, "container"), f"they need {total(result.increase) or 'no'} more"))
-    text = (
-        f"Lower requests would give back {total(result.saving)}."
-        if total(result.saving)
-        else "No request is worth lowering."
-    )
-    return Headline(text, Tone.WARNING if raised or result.caveats else Tone.INFO if lowered else Tone.GOOD, facts)
+    killed = sum(each.oom_killed for each in result.containers)
+    if killed:
+        facts.append(Fact("OOM-killed", counted(killed, "container"), "their memory is not lowered"))
+    saving = total(result.saving)
+    text = f"Lower requests would give back {saving}." if saving else "No request is worth lowering."
+    if raised or killed or result.caveats:
+        return Headline(text, Tone.WARNING, facts)
+    return Headline(text, Tone.INFO if lowered else Tone.GOOD, facts)
 
 
 def _containers(containers: Sequence[ContainerSizing], most: int) -> Iterator[Block]:

@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -18,6 +19,7 @@ from tests.support import (
     hpa,
     kubesnap,
     node,
+    obj,
     pod,
     pod_metrics,
     snapshot,
@@ -114,3 +116,61 @@ def test_another_clusters_usage_does_not_count():
 def test_without_metrics_it_says_how_to_collect_them():
     outcome = kubesnap("rightsize", dump(node(), pod()))
     assert (outcome.code, "kubectl get podmetrics" in outcome.err) == (2, True)
+
+
+def over_time(*moments):
+    return analyzer.rightsize([snapshot(node(heard=-3600 * hour), *items) for hour, items in enumerate(moments)])
+
+
+def test_an_oom_kill_counts_though_no_pod_was_left_running():
+    ended = {"name": "app", "state": {"terminated": {"reason": "OOMKilled", "exitCode": 137}}}
+    failed = pod("a", app="night-29000000", kind="Job", status={"phase": "Failed", "containerStatuses": [ended]})
+    running = pod("b", app="night-29000060", kind="Job", memory="1Gi")
+    (app,) = over_time([failed], [running, pod_metrics("b")]).containers
+    assert (app.workload, app.oom_killed, app.memory.suggested) == ("cronjob/night", True, 1024 * MI)
+
+
+def test_what_was_oom_killed_is_not_to_be_left_as_it_is():
+    out = kubesnap("rightsize", dump(node(), pod(cpu="10m", status=KILLED), pod_metrics(cpu="1m"))).out
+    assert ("Were OOM-killed" in out, "Leave as they are" in out) == (True, False)
+
+
+def test_a_patch_never_puts_a_request_above_its_limit():
+    before = [pod(app="web", memory="1Gi"), pod_metrics(memory="900Mi")]
+    after = [pod(app="web", cpu="15m", memory="256Mi", limits={"memory": "512Mi"}), pod_metrics()]
+    (patch,) = over_time(before, after).patches
+    (app,) = patch.manifest["spec"]["template"]["spec"]["containers"]
+    assert app["resources"] == {"requests": {"memory": "900Mi"}, "limits": {"memory": "900Mi"}}
+
+
+def test_a_container_injected_into_a_cron_jobs_pod_gets_no_patch():
+    template = {"spec": {"template": {"spec": {"containers": [container()]}}}}
+    used = pod_metrics()
+    used["containers"].append({"name": "mesh", "usage": {"cpu": "1m", "memory": "1Mi"}})
+    run = pod(app="night-29000000", kind="Job", spec={"containers": [container(), container("mesh")]})
+    (patch,) = over_time(
+        [obj("batch/v1", "CronJob", "night", "shop", spec={"jobTemplate": template}), run, used]
+    ).patches
+    assert "mesh" not in str(patch.manifest)
+
+
+def test_hpas_that_were_not_collected_are_not_taken_for_none():
+    items = [pod(app="web"), pod_metrics()]
+    assert any("HPAs may be missing" in caveat for caveat in over_time(items).caveats)
+    assert [each.name for each in over_time([*items, hpa()], items).hpas] == ["web"]
+
+
+@pytest.mark.parametrize(
+    ("version", "target"),
+    [
+        ("v2beta1", lambda percent: {"targetAverageUtilization": percent}),
+        ("v2beta2", lambda percent: {"target": {"type": "Utilization", "averageUtilization": percent}}),
+    ],
+)
+def test_an_hpa_is_patched_in_the_version_that_its_cluster_serves(version, target):
+    def metrics(percent):
+        return [{"type": "Resource", "resource": {"name": "memory", **target(percent)}}]
+
+    old = hpa(apiVersion=f"autoscaling/{version}", spec={"metrics": metrics(60)}) | {"status": {}}
+    _, patch = sized(memory="240Mi", others=[old]).patches  # to 120Mi
+    assert (patch.manifest["apiVersion"], patch.manifest["spec"]) == (old["apiVersion"], {"metrics": metrics(120)})

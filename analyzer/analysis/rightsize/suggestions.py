@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from fractions import Fraction
 
-from analyzer.analysis.rightsize.patches import hpa_patch, workload_patch
+from msgspec import structs
+
+from analyzer.analysis.rightsize.patches import can_patch, hpa_patch, workload_patch
 from analyzer.analysis.rightsize.results import ContainerSizing, HpaEffect, Patch, Rightsizing, Sizing
 from analyzer.analysis.rightsize.samples import (
     RESOURCES,
@@ -46,7 +48,6 @@ class _Usage:
     was_oom_killed: bool = False
 
     def add(self, sample: ContainerSample, captured: datetime | None) -> None:
-        self.was_oom_killed |= sample.was_oom_killed
         for name, used in sample.peak.items():
             self.peak[name] = max(self.peak.get(name, 0), used)
         time = max(filter(None, (sample.measured, captured)), default=None)
@@ -75,24 +76,37 @@ def rightsize(
         raise KubesnapError(f"no snapshot has metrics of the pods{place}. Add: {KINDS[PodUsage.KIND].collect_command}")
     effects: list[HpaEffect] = []
     containers, patches, unmeasured = [], [], 0
+    patched: list[WorkloadSample] = []
+    by_hand: list[str] = []
     for workload in workloads.values():
         measured = [each for each in workload.containers if usage[workload.ref, each.name].samples]
         unmeasured += len(workload.containers) - len(measured)
         sizings = [_sizing(workload, each, usage[workload.ref, each.name], margin) for each in measured]
         containers += sizings
-        manifests = [workload_patch(workload, sizings)]
-        for hpa in workload.hpas:
+        manifests = []
+        if manifest := workload_patch(workload, sizings):
+            manifests.append(manifest)
+            patched.append(workload)
+        for hpa in workload.hpas or ():
             moved = dict(_hpa_effects(workload, hpa, sizings))
             effects += moved.values()
-            if moved and manifests[0]:
-                targets = {position: each.suggested_target_percent for position, each in moved.items()}
+            targets = {position: each.suggested_target_percent for position, each in moved.items()}
+            if not (manifest and targets):
+                continue
+            if can_patch(hpa, targets):
                 manifests.append(hpa_patch(workload.ref.namespace, hpa, targets))
-        patches += [Patch(manifest=each, samples=min(s.samples for s in sizings)) for each in manifests if each]
+            else:
+                by_hand.append(f"{workload.ref.namespace}/{hpa.name}")
+        patches += [Patch(manifest=each, samples=min(sizing.samples for sizing in sizings)) for each in manifests]
     containers.sort(key=lambda each: (-_saving(each), each.namespace, each.workload, each.container))
     changes = {name: [_change(each, name) for each in containers] for name in RESOURCES}
     return Rightsizing(
         snapshots=[entry.capture for entry in series.entries],
-        caveats=list(_caveats(containers, unmeasured, left_out, series.lower_bound)),
+        caveats=[
+            *_caveats(containers, unmeasured, left_out, series.lower_bound),
+            *series.caveats,
+            *_patch_caveats(patched, by_hand),
+        ],
         margin_percent=margin,
         containers=containers,
         hpas=effects,
@@ -111,11 +125,16 @@ def _gathered(series: Series[Samples]) -> tuple[dict[Ref, WorkloadSample], dict[
         if entry.gap in (Gap.UNREADABLE, Gap.OTHER_CLUSTER) or (entry.gap is Gap.MIXED and len(series.entries) > 1):
             continue
         samples = series.summary(entry)
+        hpas = {ref: each.hpas for ref, each in workloads.items()}
         if entry.gap is None:  # a CronJob has no pod between its runs
             workloads, left_out = {ref: each for ref, each in workloads.items() if ref.kind == "CronJob"}, set()
         left_out.update(samples.left_out)
+        for ref, name in samples.oom_killed:
+            usage[ref, name].was_oom_killed = True
         for workload in samples.workloads:
             workloads[workload.ref] = workload
+            if workload.hpas is None:
+                workloads[workload.ref] = structs.replace(workload, hpas=hpas.get(workload.ref))
             for container in workload.containers:
                 usage[workload.ref, container.name].add(container, entry.time)
     return workloads, usage, left_out
@@ -130,8 +149,10 @@ def _sizing(workload: WorkloadSample, container: ContainerSample, usage: _Usage,
             suggested = max(suggested, requests)
             notes.append("it was OOM-killed, so it needs more memory than any sample shows")
         if limit and suggested > limit:
-            # A request above the limit is invalid, and the limit is not ours to move.
-            suggested = max(limit, peak or 0) if name == MEMORY else limit
+            # The limit moves only where it was lowered to below an earlier peak of memory.
+            suggested = limit
+            if name == MEMORY and peak and peak > limit:
+                suggested = _rounded_up(name, peak)
             notes.append(f"its {name} limit of {amount(name, limit)} leaves no margin: raise that too")
         sizes[name] = Sizing(requests=requests, peak=peak, suggested=suggested)
     if workload.is_guaranteed and any(each.suggested < each.requests for each in sizes.values()):
@@ -156,9 +177,14 @@ def _sizing(workload: WorkloadSample, container: ContainerSample, usage: _Usage,
 
 
 def _suggested(resource: str, requests: int, peak: int, margin: float) -> int:
-    step = _STEPS[resource]
-    wanted = max(_LEAST[resource], math.ceil(peak * (100 + Fraction(str(margin))) / 100 / step) * step)
+    with_margin = peak * (100 + Fraction(str(margin))) / 100
+    wanted = max(_LEAST[resource], _rounded_up(resource, with_margin))
     return wanted if peak > requests or wanted <= requests * _WORTH_LOWERING else requests
+
+
+def _rounded_up(resource: str, size: Fraction | int) -> int:
+    step = _STEPS[resource]
+    return math.ceil(Fraction(size) / step) * step
 
 
 def _hpa_effects(
@@ -166,9 +192,9 @@ def _hpa_effects(
 ) -> Iterator[tuple[int, HpaEffect]]:
     """By the metric's position. It goes by the containers that get a patch."""
     for target in hpa.targets:
-        counted_ = [each for each in workload.containers if target.container in ("", each.name)]
-        patched = {each.name for each in counted_ if each.is_in_template}
-        before = sum(each.requests.get(target.resource, 0) for each in counted_)
+        measured = [each for each in workload.containers if target.container in ("", each.name)]
+        patched = {each.name for each in measured if each.is_in_template}
+        before = sum(each.requests.get(target.resource, 0) for each in measured)
         sizes = (each.cpu if target.resource == CPU else each.memory for each in sizings if each.container in patched)
         after = before + sum(each.suggested - each.requests for each in sizes)
         if before and after != before and target.resource in RESOURCES:
@@ -192,6 +218,15 @@ def _change(container: ContainerSizing, resource: str) -> int:
 
 def _saving(container: ContainerSizing) -> float:
     return -(_change(container, CPU) * BYTES_A_MILLICORE + _change(container, MEMORY))
+
+
+def _patch_caveats(patched: Sequence[WorkloadSample], by_hand: Sequence[str]) -> Iterator[str]:
+    if any(each.hpas is None and each.ref.kind in ("Deployment", "StatefulSet") for each in patched):
+        yield "HPAs may be missing from the snapshots. A new request changes when an HPA scales on utilization."
+    if by_hand:
+        yield f"Set the new targets of these HPAs by hand, since they get no patch: {listing(by_hand, len(by_hand))}."
+    if any(not each.has_template and len(each.containers) > 1 for each in patched):
+        yield "Some workloads were not collected, only their pods: take any injected container out of their patches."
 
 
 def _caveats(
