@@ -3,9 +3,10 @@
 Of each only a summary is kept, compressed, so that a snapshot can go before the next is read.
 """
 
-from collections import Counter
+import sys
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import Generic, TypeVar
@@ -15,11 +16,13 @@ import msgspec
 from analyzer.model.base import Namespace, Value
 from analyzer.model.coverage import MIXED_REASONS, Collected
 from analyzer.model.errors import KubesnapError, Severity, Unreadable
+from analyzer.model.fields import Fields
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import in_utc, listing
 from analyzer.store.blocks import Blocks, compress
 
 _T = TypeVar("_T")
+_K = TypeVar("_K")
 
 
 class Gap(StrEnum):
@@ -56,6 +59,8 @@ class Entry:
     reach: _Reach | None = None
     cluster_uid: str = ""
     address: int | None = None
+    oldest_pods: dict[str, int] = field(default_factory=dict)
+    """For each namespace with pods, a hash that identifies the oldest."""
 
     @property
     def capture(self) -> Capture:
@@ -66,9 +71,11 @@ class Series(Generic[_T]):
     def __init__(
         self, snapshots: Iterable[Snapshot | Unreadable], summarize: Callable[[Snapshot], _T], type_: type[_T]
     ) -> None:
-        self._blocks, self._decoder = Blocks(), msgspec.msgpack.Decoder(type_)
+        self._blocks, self._decoder = Blocks(), msgspec.json.Decoder(type_)
         self._first_with: dict[str, int] = {}
         self._leaders: list[int] = []
+        """Snapshots that share a node or a uid lead to the same position."""
+        self.caveats: list[str] = []
         # With `map`, no name holds on to one snapshot while the next is read.
         entries = list(map(lambda each: self._read(each, summarize), snapshots))  # noqa: C417
         if not any(entry.address is not None for entry in entries):
@@ -78,6 +85,7 @@ class Series(Generic[_T]):
         self.lower_bound = _mark_partial([entry for entry in entries if entry.gap is None])
         """Even the snapshots that are used lack some pods."""
         self.entries = _in_order(entries)
+        _mark_missing_namespaces([entry for entry in self.entries if entry.gap is None])
 
     def summary(self, entry: Entry) -> _T:
         assert entry.address is not None
@@ -92,10 +100,18 @@ class Series(Generic[_T]):
         for mark in _marks_of_its_cluster(snapshot):
             self._leaders[self._leader(position)] = self._leader(self._first_with.setdefault(mark, position))
         time = snapshot.captured_at and in_utc(snapshot.captured_at).replace(microsecond=0)
-        address = self._blocks.add(compress(msgspec.msgpack.encode(summarize(snapshot))))
+        # JSON, since msgpack has no integers of more than 64 bits.
+        address = self._blocks.add(compress(msgspec.json.encode(summarize(snapshot))))
         gap, reason = _fault(snapshot)
         return Entry(
-            listing(snapshot.inputs), time, gap, reason, _reach(snapshot), system.uid if system else "", address
+            source=listing(snapshot.inputs),
+            time=time,
+            gap=gap,
+            reason=reason,
+            reach=_reach(snapshot),
+            cluster_uid=system.uid if system else "",
+            address=address,
+            oldest_pods=_oldest_pods(snapshot),
         )
 
     def _leader(self, position: int) -> int:
@@ -110,14 +126,24 @@ class Series(Generic[_T]):
         families = [(entry, family) for entry, family in families if family in known and entry.gap is not Gap.MIXED]
         if not families:
             return
-        main, _ = Counter(family for _, family in families).most_common(1)[0]
-        uids = Counter(entry.cluster_uid for entry, family in families if family == main and entry.cluster_uid)
-        main_uid = uids.most_common(1)[0][0] if uids else ""
+        main = self._commonest(families)
+        uids = [(entry, entry.cluster_uid) for entry, family in families if family == main and entry.cluster_uid]
+        main_uid = self._commonest(uids) if uids else ""
         for entry, family in families:
             if main_uid and entry.cluster_uid not in ("", main_uid):
                 entry.gap, entry.reason = Gap.OTHER_CLUSTER, "its kube-system namespace has another uid"
             elif family != main and entry.reach and entry.reach.nodes != "absent":
                 entry.gap, entry.reason = Gap.OTHER_CLUSTER, "it has no node in common with the others"
+
+    def _commonest(self, clusters: Sequence[tuple[Entry, _K]]) -> _K:
+        """On a tie, that of the latest snapshot."""
+        counts = Counter(cluster for _, cluster in clusters)
+        most = max(counts.values())
+        tied = [(entry, cluster) for entry, cluster in clusters if counts[cluster] == most]
+        latest, cluster = max(tied, key=lambda pair: pair[0].time.timestamp() if pair[0].time else 0)
+        if len(tied) > most and all(entry.reach and entry.reach.nodes != "absent" for entry, _ in tied):
+            self.caveats.append(f"No one cluster has most of the snapshots. This is the cluster of {latest.source}.")
+        return cluster
 
 
 def _marks_of_its_cluster(snapshot: Snapshot) -> list[str]:
@@ -127,7 +153,35 @@ def _marks_of_its_cluster(snapshot: Snapshot) -> list[str]:
         *(w for w in snapshot.workloads if w.namespace == "kube-system"),
     ]
     marks = [node.uid or node.name for node in snapshot.nodes] + [obj.uid for obj in system if obj and obj.uid]
-    return [mark for mark in marks if "***" not in mark]
+    # A dump of only nodes and pods has the workloads' uids in its pods.
+    for pod in {pod.owner: pod for pod in snapshot.pods if pod.namespace == "kube-system" and pod.owner}.values():
+        marks += [str(owner["uid"]) for owner in Fields.of(snapshot, pod)["metadata"]["ownerReferences"].items]
+    return [mark for mark in marks if mark and "***" not in mark]
+
+
+def _oldest_pods(snapshot: Snapshot) -> dict[str, int]:
+    oldest: dict[str, tuple[datetime, str, str]] = {}
+    for pod in snapshot.pods:
+        if pod.created:
+            identity = (in_utc(pod.created), pod.name, pod.uid)
+            oldest[pod.namespace] = min(identity, oldest.get(pod.namespace, identity))
+    return {sys.intern(namespace): hash(identity) for namespace, identity in oldest.items()}
+
+
+def _mark_missing_namespaces(entries: Sequence[Entry]) -> None:
+    """A pod that is there before and after was there in between, whatever the snapshots in between say."""
+    last_seen: dict[str, int] = {}
+    missing: dict[int, list[str]] = defaultdict(list)
+    for position, entry in enumerate(entries):
+        for namespace, pod in entry.oldest_pods.items():
+            before = last_seen.get(namespace, position)
+            if entries[before].oldest_pods[namespace] == pod:
+                for between in range(before + 1, position):
+                    missing[between].append(namespace)
+            last_seen[namespace] = position
+    for position, namespaces in missing.items():
+        entry = entries[position]
+        entry.gap, entry.reason = Gap.PARTIAL, f"it lacks the pods of {listing(sorted(namespaces))}"
 
 
 def _fault(snapshot: Snapshot) -> tuple[Gap | None, str | None]:

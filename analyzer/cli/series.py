@@ -23,12 +23,14 @@ SeriesPaths = Annotated[
 def read_series(
     source: SnapshotOptions, paths: Sequence[str] | None, given: Sequence[Input]
 ) -> Iterator["Snapshot | Unreadable"]:
-    """What `use` or the environment names is one snapshot, even in several parts."""
+    """What `use` or the environment names is one snapshot, even in several parts, unless it is a folder of them."""
     from analyzer.loading.series import one_by_one, series_inputs
 
-    if not (paths or source.filenames):
+    is_default = not (paths or source.filenames)
+    inputs = given if is_default and len(given) > 1 else series_inputs(given)
+    if is_default and inputs == given:
         return iter([source.load(given)])
-    return one_by_one(series_inputs(given), lambda each: source.load([each], warn=False))
+    return one_by_one(inputs, lambda each: source.load([each], warn=False))
 
 
 def finish_series(source: SnapshotOptions, snapshots: Sequence["Capture"]) -> None:

@@ -15,7 +15,7 @@ from analyzer.model.errors import KubesnapError, Unreadable
 from analyzer.model.snapshot import Snapshot
 
 _MOST_PATHS_LOOKED_AT = 2000
-_NOTES = re.compile(r"\.(?:md|html?|sha\d*|md5|sh)$|^README|^kubesnap\.ya?ml$")
+_NOTES = re.compile(r"\.(?:md|html?|log|sha\d*|md5|sh)$|^README|^kubesnap\.ya?ml$")
 
 
 def load_each(
@@ -40,7 +40,14 @@ def series_inputs(given: Sequence[Input]) -> list[Input]:
         raise KubesnapError(f"{given[0].label}: {error.strerror}") from None
     if not names or _is_one_snapshot(folder, names):
         return list(given)
+    entries = {(folder / name).resolve() for name in names if not (folder / name).is_symlink()}
+    # A link such as `latest` is no second snapshot.
+    names = [name for name in names if not _links_to_one_of(folder / name, entries)]
     return [Input.named(os.path.join(given[0].path, name)) for name in names]  # noqa: PTH118 (as it was typed)
+
+
+def _links_to_one_of(path: Path, entries: set[Path]) -> bool:
+    return path.is_symlink() and Path(os.path.realpath(path)) in entries
 
 
 def one_by_one(inputs: Sequence[Input], read: Callable[[Input], Snapshot]) -> Iterator[Snapshot | Unreadable]:

@@ -1,6 +1,7 @@
 """History: what came and went."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 
 from analyzer.document import (
     Badge,
@@ -36,7 +37,8 @@ def history_view(result: History, detailed: bool) -> Document:
     if result.incidents:
         blocks.append(Section("incidents", "Incidents", list(_incidents(result.incidents, most))))
     if result.findings:
-        blocks.append(Section("findings", "Findings", list(_findings(result.findings, most))))
+        latest = max(each.captured_at for each in result.snapshots if each.captured_at and not each.gap)
+        blocks.append(Section("findings", "Findings", list(_findings(result.findings, latest, most))))
     if result.changes:
         blocks.append(Section("changes", "Changes", list(_changes(result.changes, most))))
     blocks += [*trend_sections(result, most), *gaps_section("Gaps", gaps, most)]
@@ -47,15 +49,17 @@ def _headline(result: History, gaps: int) -> Headline:
     ongoing = sum(each.ongoing for each in result.incidents)
     began = sum(any(period.absent_before for period in each.periods) for each in result.findings)
     ended = sum(not each.ongoing for each in result.findings)
-    facts = [Fact("Findings", f"{began:,} began, {ended:,} ended, {len(result.findings) - ended:,} stand")]
+    facts = [Fact("Findings", f"{began:,} began, {ended:,} ended, {len(result.findings) - ended:,} ongoing")]
     facts.append(Fact("Changes", len(result.changes)))
     if gaps:
-        facts.append(Fact("Gaps", counted(gaps, "snapshot"), "damaged, partial or of another cluster"))
+        facts.append(Fact("Gaps", counted(gaps, "snapshot"), "left out; see Gaps below"))
     if result.incidents:
-        state = f"{ongoing:,} not over" if ongoing else "over" if len(result.incidents) == 1 else "all over"
+        state = f"{ongoing or 'none'} ongoing"
         return Headline(
             f"{counted(len(result.incidents), 'incident')}, {state}.", Tone.ERROR if ongoing else Tone.WARNING, facts
         )
+    if gaps == len(result.snapshots):
+        return Headline("None of these snapshots can be used.", Tone.WARNING, facts[-1:])
     if gaps or result.caveats:
         return Headline("No incident in the snapshots that can be used.", Tone.WARNING, facts)
     return Headline("No incident in any of these snapshots.", Tone.GOOD, facts)
@@ -68,7 +72,7 @@ def _incidents(incidents: Sequence[IncidentHistory], most: int) -> Iterator[Bloc
         cause, anchor = incident.cause, f"incident/{number}"
         lines = [*map(_period_text, incident.periods[-5:]), f"When last seen, {incident.summary}"]
         if len(incident.periods) > 5:
-            lines.insert(0, f"It came {len(incident.periods):,} times, first at {minute(incident.first_seen)}")
+            lines.insert(0, f"It happened {len(incident.periods):,} times, first at {minute(incident.first_seen)}")
         lines += [f"Changed before it, by {minute(change.seen)}: {change}" for change in incident.changes[-5:]]
         entries.append(
             Entry(
@@ -97,24 +101,26 @@ def _period_text(period: Period) -> str:
     return f"{began}, and still there at {minute(period.last_seen)}"
 
 
-def _findings(findings: Sequence[FindingHistory], most: int) -> Iterator[Block]:
+def _findings(findings: Sequence[FindingHistory], latest: datetime, most: int) -> Iterator[Block]:
     """Those that stood throughout come last: `report` tells of them."""
 
-    def stands(finding: FindingHistory) -> bool:
+    def lasted_throughout(finding: FindingHistory) -> bool:
         return finding.ongoing and len(finding.periods) == 1 and finding.periods[0].absent_before is None
 
-    shown, rest = common.first(sorted(findings, key=lambda each: (stands(each), each.severity.rank)), most, "findings")
+    shown, rest = common.first(
+        sorted(findings, key=lambda each: (lasted_throughout(each), each.severity.rank)), most, "findings"
+    )
     rows = [
         Row(
             [
                 Badge(finding.rule, Tone(finding.severity)),
                 str(finding.ref),
                 minute(finding.first_seen) if finding.periods[0].absent_before else "from the start",
-                "ongoing" if finding.ongoing else minute(finding.last_seen),
+                _until(finding, latest),
                 _remarks(finding),
             ]
         )
-        for finding in sorted(shown, key=lambda each: (stands(each), each.first_seen))
+        for finding in sorted(shown, key=lambda each: (lasted_throughout(each), each.first_seen))
     ]
     yield Table(
         [Column("Rule"), Column("Object", TEXT), Column("First seen"), Column("Until"), Column("Note", TEXT)], rows
@@ -122,8 +128,15 @@ def _findings(findings: Sequence[FindingHistory], most: int) -> Iterator[Block]:
     yield from rest
 
 
+def _until(finding: FindingHistory, latest: datetime) -> str:
+    """Where the later snapshots lack what its rule needs, it is known neither to go on nor to be over."""
+    if not finding.ongoing:
+        return minute(finding.last_seen)
+    return "ongoing" if finding.last_seen == latest else f"{minute(finding.last_seen)} or later"
+
+
 def _remarks(finding: FindingHistory) -> str:
-    remarks = [f"came {len(finding.periods):,} times"] if len(finding.periods) > 1 else []
+    remarks = [f"happened {len(finding.periods):,} times"] if len(finding.periods) > 1 else []
     for change in finding.changes[-1:]:
         what = listing((detail.field for detail in change.details), 2) or f"was {change.change}"
         whose = "" if change.ref == finding.ref else f"{change.ref} "

@@ -1,5 +1,6 @@
 """History's figures: charts in a page, and a small line of bars in a table."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from analyzer.document import (
@@ -132,7 +133,7 @@ def _hpas(result: History, most: int) -> Iterator[Block]:
 
 def _hpa_row(hpa: HpaHistory) -> Row:
     replicas, lows, highs = (_known(each) for each in (hpa.replicas, hpa.min_replicas, hpa.max_replicas))
-    notes = [f"flapping: it turned {hpa.reversals:,} times"] if hpa.flapping else []
+    notes = [f"flapping: it changed direction {hpa.reversals:,} times"] if hpa.flapping else []
     if hpa.at_max:
         periods = (" to ".join(dict.fromkeys((minute(each.first_seen), minute(each.last_seen)))) for each in hpa.at_max)
         notes.append(f"at its maximum {listing(periods, 1)}")
@@ -153,12 +154,12 @@ def _known(values: Sequence[int | None]) -> list[int]:
 
 
 def bars(values: Sequence[int | None]) -> str:
-    """Where there are too many, a bar stands for the highest of a few, or for a gap if half of them are."""
-    size, known = -(-len(values) // _MOST_BARS), _known(values)
+    """Where there are too many, a bar stands for the highest of a few, or for a gap if all of them are."""
+    size, known = math.ceil(len(values) / _MOST_BARS), _known(values)
     low, span = min(known), max(known) - min(known) or 1
     drawn = []
     for start in range(0, len(values), size):
         some = values[start : start + size]
-        is_gap = 2 * some.count(None) >= len(some)
+        is_gap = not _known(some)
         drawn.append(_GAP if is_gap else _BARS[(max(_known(some)) - low) * (len(_BARS) - 1) // span])
     return "".join(drawn)

@@ -2,6 +2,8 @@
 
 import gc
 import weakref
+from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -10,7 +12,25 @@ import analyzer
 from tests.analysis import day
 from tests.analysis.day import at, cluster, write_day
 from tests.loading import forms
-from tests.support import HEALTHY, INCIDENT, MI, as_list, as_yaml, kubesnap, write
+from tests.support import (
+    HEALTHY,
+    INCIDENT,
+    MI,
+    ROOT,
+    as_list,
+    as_yaml,
+    condition,
+    deployment,
+    dump,
+    hpa,
+    kubesnap,
+    merged,
+    node,
+    obj,
+    pod,
+    write,
+    young,
+)
 
 
 def history(*paths, **more):
@@ -152,3 +172,100 @@ def test_the_page_has_charts_with_their_gaps():
 def test_a_path_that_does_not_exist_is_a_wrong_call():
     outcome = kubesnap("history", HEALTHY, "typo.yaml")
     assert (outcome.code, "typo.yaml" in outcome.err) == (2, True)
+
+
+def series(*snapshots):
+    for number, items in enumerate(snapshots):
+        dump(*items, name=f"dumps/{number:03}.yaml")
+    return history("dumps")
+
+
+def small(hour, *more, name="n1", owner="ours"):
+    """Only nodes and pods, unless there is more."""
+    owners = [{"kind": "DaemonSet", "name": "proxy", "uid": owner, "controller": True}]
+    proxy = pod(f"proxy-{name}", name, namespace="kube-system", metadata={"ownerReferences": owners})
+    return [node(name, heard=-3600 * hour), proxy, pod("other", name, namespace="other"), *more]
+
+
+def test_a_namespace_that_is_silently_missing_is_a_gap():
+    result = series(small(0, pod("db")), small(1), small(2, pod("db")))
+    assert [each.reason for each in result.snapshots] == [None, "it lacks the pods of shop", None]
+
+
+def test_a_namespace_whose_pods_were_gone_for_a_while_is_no_gap():
+    result = series(small(0, pod("db")), small(1), small(2, pod("db", metadata=young(-7000))))
+    assert result.cluster.pods == [3, 2, 3]
+
+
+def test_a_cluster_whose_nodes_were_all_replaced_is_the_same_cluster():
+    assert [each.gap for each in series(small(0), small(1, name="n2")).snapshots] == [None, None]
+
+
+def test_an_even_split_goes_to_the_latest_cluster_and_says_so():
+    result = series(small(0), small(1, name="n2", owner="theirs"))
+    assert [each.gap for each in result.snapshots] == ["other-cluster", None]
+    assert any("001.yaml" in caveat for caveat in result.caveats)
+
+
+def test_a_finding_does_not_end_where_the_kind_of_its_object_was_not_collected():
+    unavailable = merged(deployment(), {"status": {"conditions": [condition("Available", "False")]}})
+    agent = obj("apps/v1", "DaemonSet", "agent", "shop")
+    result = series(small(0, pod(), agent, unavailable), small(1, pod(), agent))
+    assert {each.ongoing for each in result.findings if each.kind == "Deployment"} == {True}
+    assert "12:00 or later" in kubesnap("history", "dumps").out
+
+
+def test_an_incident_does_not_end_where_only_its_logs_are_missing():
+    ended = []
+    for bundle in sorted((ROOT / "tests/diagnosis/lab").glob("*.tar.gz"))[:12]:
+        with_logs = analyzer.load(bundle)
+        later = replace(with_logs, logs={}, captured_at=with_logs.captured_at + timedelta(minutes=1))
+        ended += [each.cause.code for each in analyzer.history([with_logs, later]).incidents if not each.ongoing]
+    assert ended == []
+
+
+def test_a_change_is_seen_across_a_snapshot_of_only_pods():
+    web = pod("web-abc-0", app="web")
+    result = series(small(0, web, deployment()), small(1, web), small(2, web, deployment(cpu="1")))
+    assert [(str(each), each.not_before) for each in result.changes] == [
+        ("deployment shop/web: cpu request of app: 100m -> 1", at(0))
+    ]
+
+
+def test_an_hpa_without_a_status_is_no_dip():
+    result = series(small(0, pod(), hpa()), small(1, pod(), hpa() | {"status": {}}))
+    assert result.hpas[0].replicas == [2, None]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "hours"),
+    [
+        ([1000 + 15 * hour for hour in range(40)], [(0, 39)]),
+        ([200, 201, 400, 600, 800, 801, 200], [(1, 4)]),
+        ([200, 201, 202, 900, 901], []),
+    ],
+)
+def test_a_leak_may_be_slow_and_noise_is_no_part_of_it(sizes, hours):
+    result = series(*(small(hour, pod(), day.metrics("p", hour, 10, size)) for hour, size in enumerate(sizes)))
+    assert [(each.start, each.end) for each in result.memory_growth] == [(at(a), at(b)) for a, b in hours]
+
+
+def test_sums_may_be_very_large():
+    pods = [pod(name, memory="7Ei") for name in "abc"]
+    assert series(small(0, *pods)).cluster.memory.requests == [21 * 2**60 + 256 * MI]
+
+
+def test_a_link_to_a_dump_and_a_log_are_no_snapshots():
+    write(f"{write_day(hours=[0, 1])}/cron.log", "done")
+    Path("day/latest").symlink_to("07.yaml")
+    assert len(history("day").snapshots) == 2
+
+
+def test_a_folder_that_is_in_use_stands_for_its_entries():
+    kubesnap("use", write_day(hours=[0, 1]))
+    assert "2 snapshots" in kubesnap("history").out
+
+
+def test_without_a_usable_snapshot_there_is_no_all_clear():
+    write("a.yaml", as_yaml(as_list(cluster(6))).replace("cpu: 500m", "cpu: lots"))
+    assert "None of these snapshots can be used." in kubesnap("history", "a.yaml").out

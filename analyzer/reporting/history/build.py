@@ -36,7 +36,9 @@ def history(
     store, chosen = SpecStore(), list(make_scope(namespaces, "").namespaces)
 
     def summarize(snapshot: Snapshot) -> _Summary:
-        hpas = (hpa for hpa in snapshot.hpas if not chosen or hpa.namespace in chosen)
+        # The API leaves out a currentReplicas of 0, but without a status nothing is known.
+        known = (hpa for hpa in snapshot.hpas if hpa.current_replicas is not None or hpa.desired_replicas is not None)
+        hpas = (hpa for hpa in known if not chosen or hpa.namespace in chosen)
         return _Summary(
             Troubles.of(snapshot, check(snapshot, config, namespaces=chosen, logs=logs)),
             store.settings_of(snapshot),
@@ -93,5 +95,6 @@ def _caveats(series: Series[_Summary]) -> Iterator[str]:
     whole = sum(entry.gap is None for entry in series.entries)
     if whole < 2:
         yield f"{'Only one' if whole else 'No'} snapshot can be used whole, so nothing can be seen to begin or end."
+    yield from series.caveats
     if series.lower_bound:
         yield LOWER_BOUND

@@ -16,6 +16,9 @@ class Periods:
     def is_open(self) -> bool:
         return bool(self.all) and self.all[-1].absent_after is None
 
+    def includes(self, time: datetime) -> bool:
+        return any(each.first_seen <= time <= each.last_seen for each in self.all)
+
     def present(self, time: datetime) -> None:
         if self.is_open:
             self.all[-1] = structs.replace(self.all[-1], last_seen=time)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
+from itertools import pairwise
 from typing import NamedTuple
 
 from analyzer.analysis.ledger import Charge, Tally, charges_by_node, node_tallies
@@ -90,6 +91,11 @@ def trend(name: str, loads: Sequence[Load | None]) -> Trend:
     )
 
 
+class _Reading(NamedTuple):
+    time: datetime
+    size: int
+
+
 class Movers:
     """Is shown the whole snapshots in order, and keeps only the extremes of each workload."""
 
@@ -97,7 +103,7 @@ class Movers:
         self._ranges: dict[str, list[tuple[float, float] | None]] = {}
         self._counts: dict[str, int] = defaultdict(int)
         self._snapshots = 0
-        self._rises: dict[str, tuple[Growth, int]] = {}
+        self._rises: dict[str, list[_Reading]] = defaultdict(list)
         self._growth: list[Growth] = []
 
     def add(self, workloads: Mapping[str, Load], time: datetime) -> None:
@@ -122,21 +128,27 @@ class Movers:
         return [name for name in sorted(self._ranges, key=movement, reverse=True)[:_MOST_MOVERS] if movement(name)]
 
     def growth(self) -> list[Growth]:
-        ongoing = [rise for rise, steps in self._rises.values() if _is_steady(rise, steps)]
-        return sorted(self._growth + ongoing, key=lambda rise: rise.start_bytes - rise.end_bytes)
+        ongoing = [leak for name, rise in self._rises.items() if (leak := _leak(name, rise))]
+        return sorted(self._growth + ongoing, key=lambda leak: leak.start_bytes - leak.end_bytes)
 
     def _follow(self, name: str, size: int, time: datetime) -> None:
-        rise, steps = self._rises.get(name, (None, 0))
-        # A rise of less than a fiftieth is noise.
-        if rise and size > rise.end_bytes * 1.02:
-            longer = Growth(workload=name, start=rise.start, end=time, start_bytes=rise.start_bytes, end_bytes=size)
-            self._rises[name] = longer, steps + 1
-            return
-        if rise and _is_steady(rise, steps):
-            self._growth.append(rise)
-        self._rises[name] = Growth(workload=name, start=time, end=time, start_bytes=size, end_bytes=size), 0
+        rise, reading = self._rises[name], _Reading(time, size)
+        if rise and reading == rise[-1]:
+            return  # a copy of the same dump
+        if rise and size <= rise[-1].size:
+            if leak := _leak(name, rise):
+                self._growth.append(leak)
+            rise.clear()
+        rise.append(reading)
 
 
-def _is_steady(rise: Growth, steps: int) -> bool:
-    is_large = rise.end_bytes >= max(rise.start_bytes * _LEAST_GROWTH, rise.start_bytes + _LEAST_BYTES)
-    return steps >= _LEAST_RISES and is_large
+def _leak(workload: str, rise: Sequence[_Reading]) -> Growth | None:
+    """Each reading is higher than the one before. A step of under a tenth of the average one is noise."""
+    if len(rise) <= _LEAST_RISES:
+        return None
+    average = (rise[-1].size - rise[0].size) / (len(rise) - 1)
+    steps = [(before, after) for before, after in pairwise(rise) if after.size - before.size >= average / 10]
+    (start, _), (_, end) = steps[0], steps[-1]
+    if len(steps) < _LEAST_RISES or end.size < max(start.size * _LEAST_GROWTH, start.size + _LEAST_BYTES):
+        return None
+    return Growth(workload=workload, start=start.time, end=end.time, start_bytes=start.size, end_bytes=end.size)
