@@ -153,6 +153,7 @@ INITS = [container("fetch"), container("migrate")]
 @pytest.mark.parametrize(
     ("before", "after", "wanted"),
     [
+        (deployment(count=None), deployment(), []),
         (quota("1"), quota("1000m"), []),
         (scratch(emptyDir={"sizeLimit": "1Gi"}), scratch(emptyDir={"sizeLimit": "1024Mi"}), []),
         (web(tolerations=TOLERATIONS), web(tolerations=TOLERATIONS[::-1]), []),

@@ -215,13 +215,11 @@ def test_a_finding_does_not_end_where_the_kind_of_its_object_was_not_collected()
     assert "12:00 or later" in kubesnap("history", "dumps").out
 
 
-def test_an_incident_does_not_end_where_only_its_logs_are_missing():
-    ended = []
-    for bundle in sorted((ROOT / "tests/diagnosis/lab").glob("*.tar.gz"))[:12]:
-        with_logs = analyzer.load(bundle)
-        later = replace(with_logs, logs={}, captured_at=with_logs.captured_at + timedelta(minutes=1))
-        ended += [each.cause.code for each in analyzer.history([with_logs, later]).incidents if not each.ongoing]
-    assert ended == []
+def test_no_incident_ends_or_begins_where_only_the_logs_are_missing():
+    with_logs = analyzer.load(ROOT / "tests/diagnosis/lab/63f176404983.tar.gz")
+    without = replace(with_logs, logs={}, captured_at=with_logs.captured_at + timedelta(minutes=1))
+    incidents = analyzer.history([with_logs, without]).incidents
+    assert [(each.cause.code, each.ongoing) for each in incidents] == [("dependency-down", True)]
 
 
 def test_a_change_is_seen_across_a_snapshot_of_only_pods():

@@ -86,8 +86,9 @@ def _size_changes(old: _State, new: _State) -> list[Detail]:
     """The replicas that are asked for; where those are the same or unknown, the pods that there are."""
     field = "replicas"
     if old.workload and new.workload:
-        if details := differences({field: str(old.workload.replicas)}, {field: str(new.workload.replicas)}):
-            return details
+        before, after = old.workload.replicas, new.workload.replicas
+        if before is not None and after is not None and before != after:
+            return [Detail(field=field, before=str(before), after=str(after))]
         field = "pods"
     if old.knows_pods and new.knows_pods:
         return differences({field: str(len(old.live))}, {field: str(len(new.live))})

@@ -137,13 +137,23 @@ class TroubleLog:
         self._earlier: list[tuple[datetime, Collection]] = []
 
     def add(self, troubles: Troubles, time: datetime) -> None:
+        explained = self._explained_by_logs_that_are_missing(troubles.collection)
         for sighting in troubles.sightings:
-            self._see(sighting, troubles.collection, time)
+            is_symptom = bool(sighting.fingerprints) and explained.issuperset(sighting.fingerprints)
+            if sighting.key in self._records or not is_symptom:
+                self._see(sighting, troubles.collection, time)
         present = {sighting.key for sighting in troubles.sightings}
         for key, record in self._records.items():
             if key not in present and self._would_show(troubles.collection, time, record.latest, record.seen_in):
                 record.periods.absent(time)
         self._earlier.append((time, troubles.collection))
+
+    def _explained_by_logs_that_are_missing(self, collection: Collection) -> set[str]:
+        """The findings of open incidents. Without logs, each may look like an incident of its own."""
+        if _LOGS in collection.namespaces:
+            return set()
+        records = (each for each in self._records.values() if each.periods.is_open and _LOGS in each.seen_in.namespaces)
+        return {fingerprint for record in records for fingerprint in record.latest.fingerprints}
 
     def _would_show(self, collection: Collection, time: datetime, sighting: Sighting, seen_in: Collection) -> bool:
         """Whether the snapshot of this time would show it if it were there, as another snapshot did."""
