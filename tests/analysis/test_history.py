@@ -248,6 +248,13 @@ def test_a_leak_may_be_slow_and_noise_is_no_part_of_it(sizes, hours):
     assert [(each.start, each.end) for each in result.memory_growth] == [(at(a), at(b)) for a, b in hours]
 
 
+def test_metrics_that_are_missing_are_no_dip_even_if_some_always_are():
+    def measured(hour, names):
+        return small(hour, pod("a"), pod("b"), *(day.metrics(name, hour, 100, 50) for name in names))
+
+    assert series(measured(0, "ab"), measured(1, "a"), measured(2, "ab")).cluster.cpu.usage == [200, None, 200]
+
+
 def test_sums_may_be_very_large():
     pods = [pod(name, memory="7Ei") for name in "abc"]
     assert series(small(0, *pods)).cluster.memory.requests == [21 * 2**60 + 256 * MI]

@@ -1,7 +1,7 @@
 """Requests, limits and usage over time."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from datetime import datetime
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from analyzer.analysis.ledger import Charge, Tally, charges_by_node, node_tallie
 from analyzer.model.base import Value
 from analyzer.model.resources import BYTES_A_MILLICORE, CPU, MEMORY
 from analyzer.model.snapshot import Snapshot
+from analyzer.model.usage import NodeUsage
 from analyzer.reporting.history.results import Figures, Growth, Levels, Trend
 
 _MOST_MOVERS = 10
@@ -28,6 +29,8 @@ class Load(Value, frozen=True, array_like=True):
     cpu: Level
     memory: Level
     usage_is_partial: bool = False
+    measured_share: float = 1
+    """Of its running pods, those that count in its usage."""
     largest_pod: int | None = None
     """The most memory that one pod uses."""
 
@@ -43,15 +46,22 @@ class Loads(Value, frozen=True):
     def of(cls, snapshot: Snapshot, namespaces: Sequence[str]) -> "Loads":
         tallies, pools = node_tallies(snapshot), defaultdict(list)
         for node in snapshot.nodes:
-            pools[node.pool].append(tallies[node.name])
-        charges = [charge for node, each in charges_by_node(snapshot).items() if node for charge in each]
+            pools[node.pool].append(node.name)
+        on_node = {name: charges for name, charges in charges_by_node(snapshot).items() if name}
+        charges = [charge for each in on_node.values() for charge in each]
         workloads = defaultdict(list)
         for charge in charges:
             if not namespaces or charge.pod.namespace in namespaces:
                 workloads[snapshot.workload_of(charge.pod)].append(charge)
+
+        def of_nodes(names: Sequence[str]) -> Load:
+            tally = Tally.of_all(snapshot, [tallies[name] for name in names])
+            own = [charge for name in names for charge in on_node.get(name, ())]
+            return _load(tally, own, measured_nodes=snapshot.index(NodeUsage))
+
         return cls(
-            _load(Tally.of_all(snapshot, tallies.values()) if tallies else Tally(snapshot, charges)),
-            {name: _load(Tally.of_all(snapshot, parts)) for name, parts in pools.items() if name},
+            of_nodes(list(tallies)) if tallies else _load(Tally(snapshot, charges), charges),
+            {pool: of_nodes(names) for pool, names in pools.items() if pool},
             {f"{ref.namespace}/{ref.argument}": _load(Tally(snapshot, own), own) for ref, own in workloads.items()},
         )
 
@@ -61,22 +71,29 @@ class Loads(Value, frozen=True):
         return load or Load(0, nothing, nothing)
 
 
-def _load(tally: Tally, charges: Iterable[Charge] = ()) -> Load:
+def _load(tally: Tally, charges: Sequence[Charge], measured_nodes: Container[str] = ()) -> Load:
     levels = [tally.figures(name) for name in (CPU, MEMORY)]
     cpu, memory = (Level(each.allocatable, each.requests, each.limits, each.usage) for each in levels)
     largest = max((charge.usage.get(MEMORY, 0) for charge in charges if charge.usage), default=None)
-    return Load(tally.pods, cpu, memory, tally.usage_is_partial, largest)
+    running = [charge for charge in charges if charge.pod.phase == "Running"]
+    measured = sum(charge.usage is not None or charge.pod.node_name in measured_nodes for charge in running)
+    share = measured / len(running) if running else 1
+    return Load(tally.pods, cpu, memory, tally.usage_is_partial, measured_share=share, largest_pod=largest)
 
 
 def trend(name: str, loads: Sequence[Load | None]) -> Trend:
-    """Usage with some metrics missing would be a dip, so it is a gap, unless it is always so."""
+    """Usage with some metrics missing would be a dip, so it is a gap, unless about as many are always missing."""
     measured = [load for load in loads if load and load.cpu.usage]
     is_always_partial = all(load.usage_is_partial for load in measured)
+    best_share = max((load.measured_share for load in measured), default=0)
+
+    def has_usage(load: Load) -> bool:
+        return not load.usage_is_partial or (is_always_partial and load.measured_share >= 0.9 * best_share)
 
     def levels(resource: str) -> Levels:
         found: list[Level | None] = [getattr(load, resource) if load else None for load in loads]
         usage: Figures = [
-            level.usage if load and level and (is_always_partial or not load.usage_is_partial) else None
+            level.usage if load and level and has_usage(load) else None
             for load, level in zip(loads, found, strict=True)
         ]
         return Levels(
