@@ -7,7 +7,7 @@ from analyzer.analysis.diff.change import Detail, differences
 from analyzer.analysis.diff.normal_form import normal_values, with_spelling_of
 from analyzer.analysis.masking import without_env
 from analyzer.analysis.template_changes import Path, field_changes
-from analyzer.analysis.whatif.revision import _is_default
+from analyzer.analysis.whatif.revision import is_default
 from analyzer.model.base import Value
 from analyzer.model.fields import Fields
 from analyzer.model.manifest import pod_template
@@ -139,7 +139,7 @@ def _arrangement_details(old: Spec, new: Spec) -> Iterator[Detail]:
 def _template_details(old: Mapping[Path, str], new: Mapping[Path, str]) -> Iterator[Detail]:
     def is_told(path: Path) -> bool:
         values = [side[path] for side in (old, new) if path in side]
-        is_only_a_default = len(values) == 1 and _is_default(path, values[0])
+        is_only_a_default = len(values) == 1 and is_default(path, values[0])
         return not is_only_a_default and not any(_REDACTED in value for value in values)
 
     env = [

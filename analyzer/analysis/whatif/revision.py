@@ -121,11 +121,11 @@ def _significant(spec: Fields) -> dict[Path, str]:
     return {
         path: value
         for path, value in values.items()
-        if not _is_default(path, value) and not (on_host_network and path[-1] == "hostPort")
+        if not is_default(path, value) and not (on_host_network and path[-1] == "hostPort")
     }
 
 
-def _is_default(path: Path, value: str) -> bool:
+def is_default(path: Path, value: str) -> bool:
     if len(path) <= 1:
         return not path or _OF_THE_POD.get(path[0]) == value
     if path[-2] in _LABELS:
