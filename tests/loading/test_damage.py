@@ -10,7 +10,7 @@ import pytest
 
 import analyzer
 from tests.loading import forms
-from tests.loading.test_paths_agree import ODD_VALUES, places
+from tests.loading.test_fast_path import ODD_VALUES, places
 from tests.support import as_list, as_yaml, dump, fixture_items, kubesnap, pod, write
 
 ROUNDS = int(os.environ.get("KUBESNAP_DAMAGE_ROUNDS", "60"))
