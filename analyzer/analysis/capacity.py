@@ -1,4 +1,4 @@
-"""Requests, limits, usage and free room, by any grouping."""
+"""Show requests, limits, usage and free capacity by node, namespace, workload or label."""
 
 from collections.abc import Iterator, Sequence
 
@@ -90,7 +90,7 @@ def capacity(
 def _scope_caveats(scope: Scope, keys: Sequence[GroupKey]) -> list[str]:
     if scope.everything or not keys[0].of_node:
         return []
-    return ["Listed are the nodes that run a chosen pod. Their totals count every pod on them."]
+    return ["Only nodes that run a matching pod are listed. Their totals count every pod on them."]
 
 
 def _namespace_caveats(snapshot: Snapshot, scope: Scope, keys: Sequence[GroupKey]) -> Iterator[str]:

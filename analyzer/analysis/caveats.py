@@ -18,7 +18,7 @@ def total_caveats(snapshot: Snapshot) -> list[str]:
     said = {
         NO_PODS: pods.absent,
         LOWER_BOUND: pods.partial,
-        "No nodes were collected: what is allocatable is unknown.": nodes.absent,
+        "No nodes were collected: allocatable capacity is unknown.": nodes.absent,
         "Not every node was collected: totals cover those that were.": nodes.partial,
     }
     return [text for text, holds in said.items() if holds]

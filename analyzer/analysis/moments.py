@@ -121,7 +121,7 @@ def _of_pod(pod: Pod, owner: Ref) -> Iterator[Moment]:
     if pod.deleted:
         # The timestamp is the end of the grace period, not the moment of the deletion.
         grace = timedelta(seconds=min(max(pod.grace_seconds or 0, 0), 10**7) if pod.deleted.year > 1 else 0)
-        yield Moment(pod.deleted - grace, "pod", ref, owner, "PodDeleted", "told to stop", node=node)
+        yield Moment(pod.deleted - grace, "pod", ref, owner, "PodDeleted", "deletion requested", node=node)
     for condition in pod.conditions:
         unschedulable = condition.type == "PodScheduled" and condition.reason == "Unschedulable"
         if condition.last_transition_time and (

@@ -25,7 +25,9 @@ from analyzer.scheduling.preemption import Preemptor, could_preempt
 from analyzer.scheduling.verdict import Verdict, judge, shape
 
 _NODES_SHOWN = 25
-_PARTIAL_PODS = "not every pod was collected, so nodes may be fuller, and pods that attract or repel it may be missing"
+_PARTIAL_PODS = (
+    "not every pod was collected, so nodes may be fuller, and pods that its affinity rules depend on may be missing"
+)
 
 
 class PodExplanation(Value, frozen=True, kw_only=True):
@@ -215,7 +217,7 @@ class Explainer:
         caveats = []
         if not is_ours:
             caveats.append(
-                f"it asks for another scheduler, {constraints.scheduler}; these are the default scheduler's filters"
+                f"it uses another scheduler, {constraints.scheduler}; these are the default scheduler's filters"
             )
         if verdict.feasible and constraints.claims:
             limits = "" if knows_volume_limits(self._snapshot) else "on attached volumes and "

@@ -19,6 +19,6 @@ def serverless_caveats(snapshot: Snapshot) -> list[str]:
     if not names:
         return []
     return [
-        f"Serverless or virtual, with no room of their own: {listing(names, 3)}. "
+        f"Serverless or virtual nodes, with no fixed capacity: {listing(names, 3)}. "
         "In a sum with other nodes, only what their pods request counts as allocatable."
     ]

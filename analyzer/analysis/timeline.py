@@ -116,7 +116,7 @@ def timeline(
     )
     caveats = []
     if not snapshot.events:
-        caveats.append("No events are in the snapshot: this is what the objects themselves remember.")
+        caveats.append("No events are in the snapshot: this timeline comes from the objects' own timestamps.")
     if not snapshot.coverage["Pod"].covers(""):
         caveats.append("Not every pod was collected, so some of what happened is missing.")
     entries = _fold(chosen, _Causes(snapshot))

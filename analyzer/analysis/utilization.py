@@ -100,7 +100,7 @@ def utilization(snapshot: Snapshot, policy: Policy | None = None, *, selector: s
     low, high = _bounds(snapshot, policy)
     caveats = total_caveats(snapshot)
     if snapshot.coverage["Pod"].partial:
-        caveats.append("So each class is in doubt: a node that is called underutilized may only seem so.")
+        caveats.append("So the classes are uncertain: a node may only seem underutilized.")
     return Utilization(
         snapshot=summarize(snapshot),
         problems=list(snapshot.problems),
@@ -186,7 +186,10 @@ def _compare(
         return NodeClass.OVER, f"{', '.join(busy)} above the threshold"
     if above := [name for name in high if shares.get(name, 0) > high[name]]:
         return NodeClass.OVER, f"{', '.join(above)} above the target"
-    return NodeClass.APPROPRIATE, "between the threshold and the target" if busy else "it is light, but cordoned"
+    return (
+        NodeClass.APPROPRIATE,
+        "between the threshold and the target" if busy else "it is below the thresholds, but cordoned",
+    )
 
 
 def _measure(snapshot: Snapshot, node: Node, policy: Policy, class_: NodeClass | None, reason: str) -> NodeUtilization:

@@ -72,7 +72,7 @@ def run_rules(
 def _scope_caveats(snapshot: Snapshot, scope: Scope, left_out: int) -> list[str]:
     if scope.everything:
         return []
-    caveats = [f"Only what -n and -l choose is listed: {counted(left_out, 'finding')} elsewhere left out."]
+    caveats = [f"Only what matches -n and -l is listed: {counted(left_out, 'finding')} elsewhere left out."]
     objects = (obj for index in snapshot.objects.values() for obj in index.values())
     if not any(_in_scope(scope, obj.ref, obj.labels) for obj in objects):
         caveats.append("No object in the snapshot matches the namespace and selector.")
@@ -111,7 +111,7 @@ class _Run:
         if len(self.ignored) > ignored_before:
             return RuleOutcome(rule=rule.id, status="ignored", reason="the configuration ignores what it found")
         if self.out_of_scope[rule.id]:
-            return RuleOutcome(rule=rule.id, status="out_of_scope", reason="it fired outside what was chosen")
+            return RuleOutcome(rule=rule.id, status="out_of_scope", reason="it fired only outside -n and -l")
         if unknown:
             return RuleOutcome(rule=rule.id, status="not_evaluated", reason=unknown)
         if partial := [key for key, each in coverage.items() if each.partial]:

@@ -41,7 +41,7 @@ def chosen() -> list[Input]:
     except (FileNotFoundError, NotADirectoryError):
         return []
     except (OSError, msgspec.DecodeError):
-        raise KubesnapError(f"{path}: which snapshot is in use cannot be read: run `kubesnap use PATH` again") from None
+        raise KubesnapError(f"{path}: cannot read which snapshot is in use: run `kubesnap use PATH` again") from None
     return [Input(os.fsdecode(name), os.fsdecode(label)) for name, label in stored]
 
 

@@ -19,7 +19,8 @@ from analyzer.model.errors import KubesnapError, NotFoundError
 from analyzer.version import __version__
 
 _EPILOG = """A snapshot is any number of files, folders and archives, or - for standard input.
-Give it with -f, or as arguments where a command takes no names, or in KUBESNAP_SNAPSHOT, or once with `use`.
+Pass it with -f, set KUBESNAP_SNAPSHOT, or run `use` once.
+Commands with PATH in their usage also take it as an argument.
 
 \b
 Examples:
@@ -28,7 +29,7 @@ Examples:
   kubesnap report bundle.tar.gz --output-file report.html
   kubesnap why pod -f dump.yaml
 
-Exit codes: 0 done; 1 the answer is no; 2 a wrong call, or nothing usable in the input."""
+Exit codes: 0 success; 1 a check failed or an object was not found; 2 a usage error or unusable input."""
 _GATES = ("check", "validate", "whatif")
 # Each is the function of that name in the file of that name in `commands/`.
 _GROUPS = {

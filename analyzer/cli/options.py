@@ -29,10 +29,11 @@ Namespaces = Annotated[
         autocompletion=completion.namespaces,
     ),
 ]
-NoLogs = Annotated[bool, typer.Option("--no-logs", help="Read no container's log, so that none is quoted.")]
+NoLogs = Annotated[bool, typer.Option("--no-logs", help="Do not read or quote container logs.")]
 AllNamespaces = Annotated[bool, typer.Option("--all-namespaces", "-A", help="List every namespace.")]
 Selector = Annotated[
-    str, typer.Option("--selector", "-l", metavar="LABELS", help="List only what has these labels.", show_default=False)
+    str,
+    typer.Option("--selector", "-l", metavar="LABELS", help="List only objects with these labels.", show_default=False),
 ]
 LabelColumns = Annotated[
     list[str] | None,

@@ -97,7 +97,7 @@ class Output:
         if by_name not in (None, "text", format_) and by_name in self._formats:
             console.say("warning", f"{written} gets {format_}, as -o says; for {by_name}, write {by_name}={written}")
         if format_ is None:
-            raise KubesnapError(f"{written}: the extension tells no format: use -o, or FORMAT={written}")
+            raise KubesnapError(f"{written}: cannot tell the format from the extension: use -o, or FORMAT={written}")
         return self._known(format_), written
 
 

@@ -39,16 +39,16 @@ class SnapshotOptions:
             "--filename",
             "-f",
             metavar="PATH",
-            help=f"The snapshot. Repeatable. [default: ${ENVIRONMENT}, else that of `use`]",
+            help=f"The snapshot. Repeatable. [default: ${ENVIRONMENT}, or set by `use`]",
         ),
     ] = None
     now: Annotated[
         str | None,
-        typer.Option("--now", metavar="TIME", help="The moment that ages count from. [default: the capture time]"),
+        typer.Option("--now", metavar="TIME", help="Compute ages from this time. [default: the capture time]"),
     ] = None
     assume_complete: Annotated[
         list[str] | None,
-        typer.Option("--assume-complete", metavar="KIND", help="Take this kind, such as pods, as fully collected."),
+        typer.Option("--assume-complete", metavar="KIND", help="Treat this kind, such as pods, as fully collected."),
     ] = None
     strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if part of the input had to be left out.")] = False
 

@@ -80,7 +80,7 @@ def _compared(
         role = "the last that was rolled out in full" if old.was_complete else "the one before"
         yield Evidence("change", f"{old.name}, {role}, no longer serves")
     if history[0].number > new.number:
-        yield Evidence("change", f"{history[0].name} is the one wanted now, but {pod.name} still runs {new.name}")
+        yield Evidence("change", f"{history[0].name} is the current revision, but {pod.name} still runs {new.name}")
 
 
 def _is_before(first: datetime | None, second: datetime | None) -> bool:

@@ -135,7 +135,7 @@ def _harm(snapshot: Snapshot, draft: Draft, finding: Finding) -> tuple[Harm, int
         text = f"{ref.path} runs {ready} of the {counted(needed, 'replica')} that it needs"
         return Harm.LESS_SERVES if ready else Harm.NOTHING_SERVES, ready - needed, text
     if finding.rule in ("service-without-endpoints", "ingress-backend-missing"):
-        return Harm.NOTHING_SERVES, 0, f"{ref} has nothing to send traffic to"
+        return Harm.NOTHING_SERVES, 0, f"{ref} has no backend to send traffic to"
     if finding.rule in ("service-port-mismatch", "workload-address-unknown", "quota-full"):
         return Harm.MAY_NOT_SERVE, 0, f"{draft.start.subject} {draft.start.message.partition(': ')[0]}"
     if ref.kind == "Node":

@@ -1,4 +1,4 @@
-"""Failures that the user can mend, and problems that a load survives."""
+"""Failures that the user can fix, and problems that a load survives."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches

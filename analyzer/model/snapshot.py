@@ -51,7 +51,7 @@ class Snapshot:
     captured_at: datetime | None = None
     captured_from: str | None = None
     now: datetime | None = None
-    """The moment that ages count from."""
+    """Compute ages from this time."""
     problems: tuple[Problem, ...] = ()
     skipped: Mapping[str, int] = field(default_factory=dict)
     is_redacted: bool = False

@@ -107,7 +107,7 @@ def why(
     return ObjectExplanations(
         snapshot=summarize(snapshot),
         problems=list(snapshot.problems),
-        caveats=[] if is_whole or names else [f"Not all {about.key} were collected, so more may be unwell."],
+        caveats=[] if is_whole or names else [f"Not all {about.key} were collected, so more may be failing."],
         objects=objects,
         incidents=[checked.incidents[number] for number in places],
     )

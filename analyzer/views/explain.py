@@ -52,8 +52,8 @@ _OVERCOMMIT = Document(
                 Bullets(
                     [
                         "CPU limits over 100% need no action.",
-                        "Set memory requests near real use, and the limit equal to it for what must not be killed.",
-                        "Give important pods a higher PriorityClass, and hold a namespace's ratio of limit to request "
+                        "Set memory requests close to real usage. For critical pods, set the limit to the request.",
+                        "Give important pods a higher PriorityClass, and cap a namespace's limit-to-request ratio "
                         "with a LimitRange.",
                     ]
                 ),
@@ -100,7 +100,7 @@ def rule_reference() -> Document:
 
 
 def cause_reference() -> Document:
-    intro = Note("The code of an incident's cause is one of these.", Tone.PLAIN, "kubesnap explain causes")
+    intro = Note("Every incident has one of these cause codes.", Tone.PLAIN, "kubesnap explain causes")
     rows = [Row(list(CAUSES[code])) for code in sorted(CAUSES)]
     return Document(
         "Causes", "", [intro, Table([Column("Code"), Column("Means", TEXT), Column("What to do", TEXT)], rows)]

@@ -1,4 +1,4 @@
-"""The descheduler's view of the nodes."""
+"""Classify nodes as underutilized or overutilized, as the descheduler does."""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -9,7 +9,7 @@ from analyzer.views.incidents import incident_entry
 
 _VERDICTS = {
     True: Badge("well", Tone.GOOD),
-    False: Badge("unwell", Tone.ERROR),
+    False: Badge("failing", Tone.ERROR),
     None: Badge("no fault seen", Tone.INFO),
 }
 _MOST = 50
@@ -19,7 +19,7 @@ def why_view(result: ObjectExplanations, detailed: bool) -> Document:
     shown, rest = common.first(result.objects, _MOST, "objects")
     told: set[int] = set()
     blocks: list[Block] = [_section(each, result, told, detailed) for each in shown]
-    return common.document("Why", result, [*blocks, *rest] or [Note("None that was collected is unwell.")])
+    return common.document("Why", result, [*blocks, *rest] or [Note("None of the collected objects is failing.")])
 
 
 def _section(obj: ObjectExplanation, result: ObjectExplanations, told: set[int], detailed: bool) -> Section:
@@ -28,7 +28,7 @@ def _section(obj: ObjectExplanation, result: ObjectExplanations, told: set[int],
     for number in obj.incidents:
         incident = result.incidents[number]
         if number in told:
-            blocks.append(Note(f"Its cause is told above: {incident.cause.ref}."))
+            blocks.append(Note(f"Its cause is shown above: {incident.cause.ref}."))
         else:
             blocks.append(Entries([incident_entry(incident, result.snapshot.now, detailed)]))
         told.add(number)

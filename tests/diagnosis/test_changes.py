@@ -91,7 +91,7 @@ def test_a_pod_that_a_rollback_has_not_replaced():
     kind = "StatefulSet"
     assert said(kind, image(kind, 2, NEW, fails=True), image(kind, 3, OLD, ready=1))[1:] == [
         "revision 3 still serves, with 1 ready pod",
-        "revision 3 is the one wanted now, but bad still runs revision 2",
+        "revision 3 is the current revision, but bad still runs revision 2",
     ]
 
 

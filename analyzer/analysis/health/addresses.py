@@ -122,7 +122,9 @@ def address_fault(snapshot: Snapshot, address: Address, namespace: str) -> str |
     service = services(snapshot).get(path)
     if service is None:
         meant = None if resolve(snapshot, address.host, namespace) else _meant(snapshot, path)
-        return f"{address.source} names a host that is no Service, but nearly Service {meant}" if meant else None
+        return (
+            f"{address.source} names a host that is not a Service, but is close to Service {meant}" if meant else None
+        )
     offered = [port.number for port in service.ports]
     if address.port and offered and address.port not in offered and not (service.is_headless or service.external_name):
         has = listing(map(str, offered))

@@ -60,6 +60,8 @@ def _last_run(snapshot: Snapshot, cron_job: Workload) -> FailedJob | None:
         if not has_succeeded_since and (failed := _failure(cron_job, last)):
             return failed
     if scheduled and succeeded and succeeded < scheduled and not status["active"].items:
-        text = f"the run of {timestamp(scheduled)} did not succeed; the last that did ended {timestamp(succeeded)}"
+        text = (
+            f"the run of {timestamp(scheduled)} did not succeed; the last successful run ended {timestamp(succeeded)}"
+        )
         return FailedJob(cron_job, None, text, scheduled)
     return None

@@ -126,7 +126,7 @@ def _decide(snapshot: Snapshot, hpa: Hpa, target: Target) -> HpaDecision:
     steps += map(_step, proposals)
     decision = structs.replace(recorded, proposals=proposals, steps=steps)
     if not hpa.metric_failure and any(map(is_division_by_zero, hpa.readings)):
-        step = "The controller had the total, which its status does not show, so its decision cannot be redone."
+        step = "The controller had the total, which its status does not show, so its decision cannot be reproduced."
         summary = "no reading yet: just up from zero" if current else "at zero, with no reading"
         return structs.replace(_ended(decision, summary, step), active_reason=VALID)
     decision = _from_proposals(decision, hpa, current)

@@ -143,7 +143,7 @@ class Calculator:
             return ratio, self._replicas, f"{start}, within {self._tolerance}: no change"
         crosses_target = _opposed(ratio - 1, damped - 1)
         if crosses_target or _opposed(damped - 1, replicas - self._replicas):
-            return ratio, self._replicas, f"{start}, which would turn the direction round: no change"
+            return ratio, self._replicas, f"{start}, which would reverse the scaling direction: no change"
         return ratio, replicas, f"{start}; times {counted(pods.count, 'pod')}, rounded up, is {replicas}"
 
     def _for_value(self, value: int, goal: int) -> tuple[float, int, str]:

@@ -30,10 +30,10 @@ _WHY = "kubesnap why hpa {name} -n {namespace}"
 _HPAS = (Hpa.KIND,)
 _NO_TARGET = "neither the target of an HPA nor a pod of it was collected"
 _ADVICE_BY_REASON = {
-    "AmbiguousSelector": "Give each workload a selector that selects no pod of the other, or keep one of the HPAs.",
-    "InvalidSelector": "Have the target's scale subresource report a selector: labelSelectorPath in its CRD.",
+    "AmbiguousSelector": "Make the workloads' selectors match different pods, or keep only one of the HPAs.",
+    "InvalidSelector": "Set labelSelectorPath in the target's CRD, so that its scale subresource has a selector.",
     "FailedGetScale": "Check the apiVersion and kind of its target, and that the controller may read its scale.",
-    "FailedUpdateScale": "Find the webhook, policy or missing permission that refuses the change of replicas.",
+    "FailedUpdateScale": "Find the webhook, policy or missing permission that blocks the replica update.",
 }
 
 
@@ -47,15 +47,15 @@ _ADVICE_BY_REASON = {
 def hpa_target_missing(snapshot: Snapshot, _: Thresholds) -> Hits:
     """An autoscaler's target does not exist.
 
-    The controller says so, or the target's kind was collected and the target is not there. Where it was not
-    collected, its pods show that it exists.
+    Either the controller reports it, or the target's kind was collected and the target is missing. If the kind was
+    not collected, the target's pods count as proof that it exists.
     """
     for hpa in snapshot.hpas:
         exists = targets(snapshot)[hpa.path].exists
         if exists is None:
             yield Unknown(_NO_TARGET)
         elif not exists:
-            advice = f"Correct the target in {manager(hpa)}, or delete that." if manager(hpa) else None
+            advice = f"Correct the target in {manager(hpa)}, or delete that object." if manager(hpa) else None
             yield Hit(hpa, f"{hpa.reference} does not exist", advice=advice)
 
 
@@ -96,14 +96,15 @@ def _rivals(snapshot: Snapshot) -> Mapping[str, Sequence[Hpa]]:
     "hpa-not-scaling",
     Severity.ERROR,
     needs=_HPAS,
-    advice="Mend what the controller's message names. Until then the replicas stay as they are.",
+    advice="Fix the error in the controller's message. Until then the replica count does not change.",
     command=_WHY,
 )
 def hpa_not_scaling(snapshot: Snapshot, _: Thresholds) -> Hits:
-    """An autoscaler is off, by its own conditions.
+    """An autoscaler's conditions say that it is not scaling.
 
-    This is for any reason but a missing target, a duplicate and a metric, which have rules of their own. A target
-    that was scaled to zero is only information, and not even that where KEDA or another owner does the scaling.
+    A missing target, a duplicate HPA and a failing metric have their own rules; this one covers every other reason.
+    A target that was scaled to zero is reported as info, or not at all if KEDA or another owner manages the
+    scaling.
     """
     for hpa in snapshot.hpas:
         target, halt = targets(snapshot)[hpa.path], hpa.halt
@@ -113,7 +114,7 @@ def hpa_not_scaling(snapshot: Snapshot, _: Thresholds) -> Hits:
             if halt.reason != "AmbiguousSelector" or len(_rivals(snapshot)[hpa.path]) == 1:
                 advice = _ADVICE_BY_REASON.get(halt.reason)
                 if advice and manager(hpa):
-                    advice += f" The HPA is made from {manager(hpa)}, so any change to it goes there."
+                    advice += f" The HPA is managed by {manager(hpa)}, so make any change there."
                 yield Hit(hpa, f"does not scale: {recorded_words(halt)}", advice=advice)
         elif hpa.is_disabled and not target.replicas and not manager(hpa):
             advice = "If it is not meant to be idle, scale the target to one replica: the HPA then takes over."
@@ -127,15 +128,15 @@ def hpa_not_scaling(snapshot: Snapshot, _: Thresholds) -> Hits:
     "hpa-selects-other-pods",
     Severity.WARNING,
     needs=(Hpa.KIND, "Pod"),
-    advice="Change the labels of the other pods, or recreate the target with a selector that only its own pods meet.",
+    advice="Relabel the other pods, or recreate the target with a selector that matches only its own pods.",
     command=_WHY,
 )
 def hpa_selects_other_pods(snapshot: Snapshot, _: Thresholds) -> Hits:
     """An autoscaler counts pods that are not its target's.
 
-    The controller goes by the target's selector, not by owner, so their usage and requests enter its average. Pods
-    that have succeeded count as lacking metrics, which only damps it, and are information. A total from outside,
-    divided by the replicas, depends on no pod and raises no finding.
+    The controller finds pods by the target's selector, not by owner, so the other pods' usage and requests skew its
+    average. Completed pods count as missing metrics, which only slows scaling, and are reported as info. An HPA
+    with only Object or External AverageValue metrics reads no pods and is not reported.
     """
     for hpa in snapshot.hpas:
         target = targets(snapshot)[hpa.path]
@@ -159,7 +160,7 @@ def hpa_selects_other_pods(snapshot: Snapshot, _: Thresholds) -> Hits:
     command=_WHY,
 )
 def hpa_target_without_requests(snapshot: Snapshot, _: Thresholds) -> Hits:
-    """An autoscaler aims at a share of a request that its pods do not make.
+    """An autoscaler targets utilization of a resource that its pods do not request.
 
     One container without the request is enough to fail the metric, even in a finished pod of another workload
     that the target's selector selects.
@@ -192,7 +193,7 @@ def _missing_request(snapshot: Snapshot, hpa: Hpa) -> Hit | None:
         if pod.path in others:
             owner = snapshot.workload_of(pod).argument
             message = f"its selector also selects pod {pod.name} of {owner}, whose container {container} {lack}"
-            advice = f"Take the target's labels off the pods of {owner}, or give them that request."
+            advice = f"Remove the target's labels from the pods of {owner}, or give them that request."
             return Hit(hpa, message, advice=advice + (f" Delete {pod.name}." if pod.finished else ""))
         if not pod.live:
             message = f"container {container} of pod {pod.name}, which has ended but still counts, {lack}"
@@ -214,7 +215,7 @@ def _missing_request(snapshot: Snapshot, hpa: Hpa) -> Hit | None:
 def hpa_metrics_unavailable(snapshot: Snapshot, _: Thresholds) -> Hits:
     """An autoscaler cannot read a metric.
 
-    With none it does not scale at all. With some it still scales up but never down, which is a warning.
+    If every metric fails, it does not scale at all. If only some fail, it scales up but never down, which is a warning.
     """
     for hpa in snapshot.hpas:
         decision, target = decisions(snapshot)[hpa.path], targets(snapshot)[hpa.path]
@@ -260,9 +261,9 @@ def _metrics_advice(snapshot: Snapshot, hpa: Hpa) -> str | None:
 def hpa_at_max_replicas(snapshot: Snapshot, _: Thresholds) -> Hits:
     """An autoscaler wants more replicas than maxReplicas allows.
 
-    Running at the maximum may be just right; being held there is the problem. The controller's own condition
-    decides, and where there is none, its arithmetic. One whose minimum is its maximum is pinned on purpose, and
-    one that is off keeps the condition of its last run: neither raises a finding.
+    Running at the maximum is fine; needing more is the problem. The ScalingLimited condition decides; without it,
+    kubesnap redoes the controller's calculation. An HPA whose minReplicas equals its maxReplicas is not reported,
+    nor is one that has stopped scaling, since its conditions are stale.
     """
     for hpa in snapshot.hpas:
         limited, decision = hpa.condition("ScalingLimited"), decisions(snapshot)[hpa.path]
@@ -284,7 +285,7 @@ def hpa_at_max_replicas(snapshot: Snapshot, _: Thresholds) -> Hits:
 def _at_max_advice(snapshot: Snapshot, hpa: Hpa) -> str:
     maximum, target = setting(hpa, "maxReplicas"), targets(snapshot)[hpa.path]
     if any(pod.waits_for_node for pod in target.live_pods):
-        return f"Find nodes for its pods that wait for one. Until then a higher {maximum} would not help."
+        return f"Get its pending pods scheduled first. Until then a higher {maximum} would not help."
     return f"Raise {maximum} if the load is real and the cluster has room; otherwise find what drives the metric."
 
 
@@ -298,9 +299,8 @@ def _at_max_advice(snapshot: Snapshot, hpa: Hpa) -> str:
 def hpa_max_does_not_fit(snapshot: Snapshot, _: Thresholds) -> Hits:
     """The nodes or the namespace's quota have no room for an autoscaler at its maximum.
 
-    This counts the replicas that admission lets in, and those that fit into the free room of the nodes that their
-    selectors and tolerations allow, for each autoscaler alone. `whatif --hpa-max` places them all together, with
-    every filter.
+    Each autoscaler is checked alone, against quotas, LimitRanges and the free capacity of the nodes that its pods'
+    selectors and tolerations allow. `whatif --hpa-max` schedules all of them together, with every scheduler filter.
     """
     policies = Policies(snapshot)
     quotas = Quotas(policies)
@@ -310,7 +310,7 @@ def hpa_max_does_not_fit(snapshot: Snapshot, _: Thresholds) -> Hits:
         if target.exists is False or (pod and gets_own_node(snapshot, pod)):
             continue
         if pod is None or not any(node.allocatable for node in snapshot.nodes):
-            yield Unknown("what is allocatable is not known" if pod else _NO_TARGET)
+            yield Unknown("allocatable resources are not known" if pod else _NO_TARGET)
             continue
         placed = sum(bool(each.node_name) for each in target.live_pods) if target.pods else target.replicas or 0
         needed = hpa.max_replicas - placed
@@ -318,14 +318,16 @@ def hpa_max_does_not_fit(snapshot: Snapshot, _: Thresholds) -> Hits:
         existing = len(target.live_pods) if target.pods else placed
         admitted, refusal = _admissible(hpa, target, hpa.max_replicas - existing, policies, quotas)
         if refusal and existing + admitted <= placed + room:
-            message = f"admission lets it have {existing + admitted} of its {hpa.max_replicas} replicas: {refusal}"
+            message = f"admission allows only {existing + admitted} of its {hpa.max_replicas} replicas: {refusal}"
             evidence = {"max_replicas": hpa.max_replicas, "needed": needed, "room": existing - placed + admitted}
             yield Hit(
-                hpa, message, evidence, advice=f"Lift what refuses its pods, or lower {setting(hpa, 'maxReplicas')}."
+                hpa, message, evidence, advice=f"Raise the quota or LimitRange, or lower {setting(hpa, 'maxReplicas')}."
             )
         elif room < needed:
             fitting = f"at most {room}" if room and snapshot.coverage["Pod"].partial else room
-            message = f"its maximum of {hpa.max_replicas} is {counted(needed, 'more pod')}; there is room for {fitting}"
+            message = (
+                f"its maximum of {hpa.max_replicas} needs {counted(needed, 'more pod')}; there is room for {fitting}"
+            )
             evidence = {"max_replicas": hpa.max_replicas, "needed": needed, "room": room}
             yield Hit(hpa, message, evidence, advice=_room_advice(hpa))
 

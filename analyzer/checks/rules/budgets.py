@@ -16,14 +16,14 @@ from analyzer.model.words import counted, listing
     "pdb-blocks-drain",
     Severity.WARNING,
     needs=("PodDisruptionBudget",),
-    advice="Add a replica, mend the pods that are not ready, or loosen the budget.",
+    advice="Add a replica, fix the pods that are not ready, or loosen the budget.",
     command="kubesnap whatif --drain NODE",
 )
 def pdb_blocks_drain(snapshot: Snapshot, _: Thresholds) -> Hits:
     """A PodDisruptionBudget allows no eviction, or shares a pod with another budget.
 
-    Draining any node that has one of its pods hangs, and so do upgrades and scale-downs. A budget blocks nothing
-    if a drain may take all of its pods without asking it: those that are pending, or not ready under
+    Draining any node that has one of its pods hangs, and so do upgrades and scale-downs. A budget is not reported
+    if the eviction API would skip it for all of its pods: those that are pending, or not ready under
     `unhealthyPodEvictionPolicy: AlwaysAllow`.
     """
     for guard in guards(snapshot):

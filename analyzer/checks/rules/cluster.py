@@ -89,7 +89,7 @@ def _worst_loss(snapshot: Snapshot, losses: Mapping[str, _Shortage], noun: str, 
         message += (
             f", and the other nodes have room for {at_most}{amount(resource, room)}"
             if room
-            else ", and no other node has room or is open"
+            else ", and no other schedulable node has room"
         )
         message += f"; likewise {listing(others, 3)}" if others else ""
         command = f"kubesnap whatif --drain {quote(drain(name))}"
@@ -98,7 +98,7 @@ def _worst_loss(snapshot: Snapshot, losses: Mapping[str, _Shortage], noun: str, 
 
 def _unknown_room(snapshot: Snapshot) -> str | None:
     if cluster_of(snapshot).masked_resources or not any(node.allocatable for node in snapshot.nodes):
-        return "some requests or what is allocatable is not known"
+        return "some requests or allocatable resources are not known"
     return "only some nodes were collected" if snapshot.coverage["Node"].partial else None
 
 
@@ -106,14 +106,14 @@ def _unknown_room(snapshot: Snapshot) -> str | None:
     "cluster-cannot-lose-node",
     Severity.WARNING,
     needs=_NEEDS,
-    advice="Keep a node's worth of room free: add a node, or lower requests that are not used.",
+    advice="Keep one node's worth of spare capacity: add a node, or lower requests that are not used.",
     command="kubesnap whatif --drain NODE",
 )
 def cluster_cannot_lose_node(snapshot: Snapshot, _: Thresholds) -> Hits:
     """If one node failed, the others would not have room for its pods.
 
-    The requests that would have to move are set against the free room of the nodes that have no other taints.
-    Selectors and affinity can only make it worse. A cluster of one node is not evaluated. Serverless and
+    The requests that would have to move are compared with the free capacity of the nodes that have no additional
+    taints. Selectors and affinity can only make it worse. A cluster of one node is not evaluated. Serverless and
     virtual nodes are left out.
     """
     ordinary = sum(not node.is_serverless for node in snapshot.nodes)
@@ -128,13 +128,13 @@ def cluster_cannot_lose_node(snapshot: Snapshot, _: Thresholds) -> Hits:
     "cluster-cannot-lose-zone",
     Severity.WARNING,
     needs=_NEEDS,
-    advice="Add room in the other zones, or accept the risk and ignore this rule.",
+    advice="Add capacity in the other zones, or accept the risk and ignore this rule.",
     command="kubesnap whatif --drain topology.kubernetes.io/zone=ZONE",
 )
 def cluster_cannot_lose_zone(snapshot: Snapshot, _: Thresholds) -> Hits:
     """If one zone failed, the others would not have room for its pods.
 
-    It reasons as `cluster-cannot-lose-node` does. A cluster in one zone is not evaluated.
+    It works like `cluster-cannot-lose-node`. A cluster in one zone is not evaluated.
     """
     zones = {node.zone: node for node in snapshot.nodes if node.zone and not node.is_serverless}
 
@@ -158,8 +158,8 @@ def cluster_cannot_lose_zone(snapshot: Snapshot, _: Thresholds) -> Hits:
 def cluster_imbalanced(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     """Some nodes are much fuller than others.
 
-    It compares the ready, untainted workers by the larger of their cpu and memory requests. With some pods
-    missing a node may only seem empty, so it is then not evaluated.
+    It compares the ready, untainted workers by the larger of their cpu and memory requests. It is not evaluated if
+    some pods were not collected, since a node may then only seem empty.
     """
     if snapshot.coverage["Pod"].partial or _unknown_room(snapshot):
         yield Unknown("the load of some nodes is not known")

@@ -19,14 +19,15 @@ _MIXED = (ProblemCode.TWO_CLUSTERS, ProblemCode.TWO_MOMENTS)
     "input-damaged",
     Severity.ERROR,
     needs=(),
-    advice="Ask for the snapshot again, or mend the file at the line given.",
+    advice="Collect the snapshot again, or fix the file at the given line.",
     command="kubesnap validate",
 )
 def input_damaged(snapshot: Snapshot, _: Thresholds) -> Hits:
     """Part of the input could not be read, and was dropped.
 
-    Every other result is then about less than the cluster. There is one finding for each dropped object,
-    and one for each file that has lost more. Two clusters in one snapshot are damage too: no total is true of either.
+    All other results then cover only part of the cluster. There is one finding for each dropped object, and one for
+    each file with other damage. Two clusters in one snapshot also count as damage, since the totals are wrong for
+    both.
     """
     by_subject = defaultdict(list)
     for problem in snapshot.problems:
@@ -50,8 +51,8 @@ def input_damaged(snapshot: Snapshot, _: Thresholds) -> Hits:
 def input_mixed(snapshot: Snapshot, _: Thresholds) -> Hits:
     """The input holds the same pods at two moments, or lists of nodes that may be of two clusters.
 
-    Of each object the newer copy is kept, but a pod that was replaced in between counts beside its successor.
-    A bundle that a later dump completes is no finding.
+    The newer copy of each object is kept, but a pod that was replaced in between is counted along with its
+    replacement. A later dump that only adds what a bundle lacks is not reported.
     """
     for problem in snapshot.problems:
         if problem.code in _MIXED and problem.severity is Severity.WARNING:
@@ -68,7 +69,7 @@ def input_mixed(snapshot: Snapshot, _: Thresholds) -> Hits:
 def input_time_outlier(snapshot: Snapshot, _: Thresholds) -> Hits:
     """One object is dated far ahead of the rest of the snapshot.
 
-    Its time is not taken for the capture time, which would make every heartbeat look stale.
+    Its timestamp is not used as the capture time, since every heartbeat would then look stale.
     """
     for problem in snapshot.problems:
         if problem.code is ProblemCode.TIME_OUTLIER:
@@ -86,7 +87,7 @@ def input_partial(snapshot: Snapshot, _: Thresholds) -> Hits:
     """The snapshot lacks some or all of the cluster's nodes or pods.
 
     Totals are then lower bounds or unknown, and a rule that finds nothing proves little. It also fires where
-    the collector failed to list HPAs. That a dump has no HPAs at all is no finding: the cluster may have none.
+    the collector failed to list HPAs. A dump with no HPAs at all is not reported: the cluster may have none.
     """
     for kind in MAIN_KINDS:
         coverage, about = snapshot.coverage[kind], KINDS[kind]

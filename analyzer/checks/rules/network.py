@@ -31,15 +31,15 @@ GET = "kubesnap get {kind} {name} -n {namespace} -o yaml"
     Severity.WARNING,
     needs=("Service",),
     thresholds=("not_ready_seconds",),
-    advice="Mend the pods that it selects, or its selector.",
+    advice="Fix the pods that it selects, or its selector.",
     command=GET,
 )
 def service_without_endpoints(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     """A Service has no ready pod to send traffic to.
 
-    Pods that are starting, and a workload that an autoscaler or an operator has idled, raise nothing. A Service
-    that selects nothing, with no pod that it could be meant for, is a leftover and only information. So is one
-    whose workload has long been at zero, if nothing refers to it.
+    It is not reported while its pods are starting, or if an autoscaler or operator has scaled its workload to zero.
+    A Service whose selector comes close to no pod is taken for a leftover and reported as info. So is one that
+    nothing refers to and whose workload has long been at zero.
     """
     for service in services(snapshot).values():
         if service.selects_pods and not service.record.deleted:
@@ -96,10 +96,10 @@ def _is_called(snapshot: Snapshot, service: Service) -> bool:
     command=GET,
 )
 def service_port_mismatch(snapshot: Snapshot, _: Thresholds) -> Hits:
-    """A Service sends traffic to a port or by a protocol that its pods do not serve.
+    """A Service's targetPort or protocol does not match its pods.
 
-    Containers need not declare their ports. So a port number counts as wrong only where the pods declare another
-    that the Service is evidently meant for, and neither a probe, an argument nor the env mentions this one.
+    Containers need not declare their ports. So a port number is reported only if the pods declare another port that
+    the Service was clearly meant for, and no probe, argument or env var mentions the targetPort.
     """
     for service in services(snapshot).values():
         if not service.is_headless and (faults := list(port_faults(snapshot, service))):
@@ -114,7 +114,7 @@ def service_port_mismatch(snapshot: Snapshot, _: Thresholds) -> Hits:
     command=GET,
 )
 def workload_address_unknown(snapshot: Snapshot, _: Thresholds) -> Hits:
-    """An address in a workload's env or arguments nearly names a Service, or names a port that the Service lacks."""
+    """An address in a workload's env or args looks like a misspelled Service, or has a port that the Service lacks."""
     if snapshot.is_redacted:
         yield Unknown("env values and arguments were redacted")
     faults = defaultdict(list)
@@ -145,11 +145,11 @@ def ingress_backend_missing(snapshot: Snapshot, _: Thresholds) -> Hits:
     "apiservice-unavailable",
     Severity.ERROR,
     needs=("APIService",),
-    advice="Mend the pods behind its Service, or delete it if its add-on is gone.",
+    advice="Fix the pods behind its Service, or delete it if its add-on is gone.",
     command=GET,
 )
 def apiservice_unavailable(snapshot: Snapshot, _: Thresholds) -> Hits:
-    """An API that the API server hands to another server, such as metrics, is not available."""
+    """An aggregated API, such as metrics.k8s.io, is not available."""
     for record in snapshot.records_of("APIService").values():
         available = find_condition(record.conditions, "Available")
         if available and available.status == "False":
@@ -161,7 +161,7 @@ def apiservice_unavailable(snapshot: Snapshot, _: Thresholds) -> Hits:
     "webhook-unavailable",
     Severity.ERROR,
     needs=("Service",),
-    advice="Mend the pods behind its Service, or delete the configuration if its add-on is gone.",
+    advice="Fix the pods behind its Service, or delete the configuration if its add-on is gone.",
     command=GET,
 )
 def webhook_unavailable(snapshot: Snapshot, _: Thresholds) -> Hits:
@@ -177,6 +177,6 @@ def webhook_unavailable(snapshot: Snapshot, _: Thresholds) -> Hits:
         fault = hook.service and backends.backend_fault(snapshot, hook.service)
         if fault and hook.configuration.ref not in seen:
             seen.add(hook.configuration.ref)
-            effect = "the requests that it matches are refused" if hook.fails_closed else "requests pass without it"
+            effect = "the requests that it matches are refused" if hook.fails_closed else "requests skip it"
             message = f"webhook {hook.name} cannot be called, so {effect}: {fault}"
             yield Hit(hook.configuration, message, severity=None if hook.fails_closed else Severity.WARNING)

@@ -31,14 +31,14 @@ def lasting(snapshot: Snapshot, since: datetime | None) -> str:
     "node-not-ready",
     Severity.ERROR,
     needs=("Node",),
-    advice="Look at the machine and its kubelet. If it will not come back, delete the node to release its pods.",
+    advice="Check the machine and its kubelet. If it will not come back, delete the node to release its pods.",
     command=DESCRIBE,
 )
 def node_not_ready(snapshot: Snapshot, _: Thresholds) -> Hits:
     """A node's Ready condition is False or Unknown.
 
     Its pods may not be running, whatever their status says, so `pod-not-ready` leaves them to this finding.
-    A node that joined within the last five minutes may still be starting, and raises nothing.
+    A node that joined within the last five minutes may still be starting, and is not reported.
     """
     for node in snapshot.nodes:
         ready = find_condition(node.conditions, "Ready")
@@ -80,14 +80,14 @@ def node_pressure(snapshot: Snapshot, _: Thresholds) -> Hits:
     "node-condition",
     Severity.WARNING,
     needs=("Node",),
-    advice="Look at the machine. Drain it if the fault lasts: the scheduler does not heed such conditions.",
+    advice="Check the machine. Drain it if the fault persists: the scheduler ignores such conditions.",
     command=DESCRIBE,
 )
 def node_condition(snapshot: Snapshot, _: Thresholds) -> Hits:
     """A condition that a problem detector or a provider added to a node reports a fault.
 
-    Most are bad when True, as ReadonlyFilesystem is. Those named like KernelReady are bad when False. A condition
-    whose name tells neither, such as EtcdIsVoter, counts by its reason.
+    Most are bad when True, as ReadonlyFilesystem is. Those named like KernelReady are bad when False. If the name
+    does not say which, as with EtcdIsVoter, the reason decides.
     """
     for node in snapshot.nodes:
         if found := [c for c in node.conditions if c.type not in ("Ready", *_PRESSURES) and _reports_fault(c)]:
@@ -110,7 +110,7 @@ def _reports_fault(condition: Condition) -> bool:
     "node-devices-missing",
     Severity.WARNING,
     needs=("Node",),
-    advice="Look at the device plugin's log on that node: it withholds a device that it finds unhealthy.",
+    advice="Check the device plugin's log on that node: it stops advertising unhealthy devices.",
     command=DESCRIBE,
 )
 def node_devices_missing(snapshot: Snapshot, _: Thresholds) -> Hits:
@@ -137,7 +137,7 @@ def node_heartbeat_stale(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     """A node still counts as ready, but has not been heard from.
 
     A kubelet renews its lease every 10 seconds and its conditions every 5 minutes; the lease is used where it was
-    collected. Collecting a bundle takes minutes, so there a node is set against the one heard from last.
+    collected. Collecting a bundle takes minutes, so in a bundle each heartbeat is compared with the newest one.
     """
     beats = {node.name: _heartbeat(snapshot, node, thresholds) for node in snapshot.nodes}
     is_bundle = any(layout != "kubectl output" for layout in snapshot.layouts) and snapshot.now == snapshot.captured_at
@@ -165,9 +165,9 @@ def _heartbeat(snapshot: Snapshot, node: Node, thresholds: Thresholds) -> tuple[
     command=DESCRIBE,
 )
 def node_cordoned(snapshot: Snapshot, _: Thresholds) -> Hits:
-    """A node takes no new pods.
+    """A node is cordoned, so no new pods are scheduled on it.
 
-    Some installers cordon the control plane for good, so there it is only information.
+    Some installers leave control-plane nodes cordoned, so those are reported as info.
     """
     for node in snapshot.nodes:
         if node.unschedulable:
@@ -189,7 +189,7 @@ def node_version_skew(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     """A kubelet's minor version differs from the control plane's.
 
     A kubelet that is newer than the API server, or further behind than Kubernetes supports, is a warning. One
-    that is merely behind is information. Where the server's version is unknown, the newest kubelet stands in.
+    within the supported skew is reported as info. If the server's version is unknown, the newest kubelet's is used.
     """
     versions = {node.name: version_numbers(node.system.kubelet_version)[:2] for node in snapshot.nodes}
     server = version_numbers(snapshot.version or "")[:2]

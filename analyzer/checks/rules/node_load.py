@@ -82,8 +82,8 @@ def node_requests_high(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
 def node_memory_overcommitted(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     """The memory limits on a node add up to more than it has.
 
-    If the pods use what they may, some are evicted or killed. Cpu limits over 100% only slow pods down, and
-    raise no finding.
+    If the pods use up to their limits, some are evicted or OOM-killed. CPU limits over 100% only slow pods down,
+    and are not reported.
     """
     most = thresholds.memory_limits_percent
     wording = "memory limits are {share} of allocatable ({sizes})"
@@ -99,5 +99,5 @@ def node_memory_overcommitted(snapshot: Snapshot, thresholds: Thresholds) -> Hit
     command=DESCRIBE,
 )
 def node_pods_near_limit(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
-    """A node runs nearly as many pods as it may."""
+    """A node is close to its maximum number of pods."""
     return _above(snapshot, (PODS,), "requests", _from(thresholds.pods_percent), "runs {sizes} pods ({share})")

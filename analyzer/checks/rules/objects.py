@@ -29,13 +29,13 @@ _AT_REST = ("NoTraffic", "Paused", "Suspended", "Stopped", "Completed", "Disable
     "claim-not-bound",
     Severity.WARNING,
     needs=("PersistentVolumeClaim",),
-    advice="Look at its storage class and provisioner, or offer a volume that matches it.",
+    advice="Check its StorageClass and provisioner, or create a PersistentVolume that matches it.",
     command=GET,
 )
 def claim_not_bound(snapshot: Snapshot, _: Thresholds) -> Hits:
-    """A claim has no volume, or has lost it.
+    """A PersistentVolumeClaim is Pending or Lost.
 
-    A lost claim is an error. One that waits for its first pod, or was made within the last minute, raises nothing.
+    A lost claim is an error. One that waits for its first pod, or was created within the last minute, is not reported.
     """
     for claim in snapshot.index(Claim).values():
         if claim.lost:
@@ -130,7 +130,7 @@ def object_stuck_terminating(snapshot: Snapshot, thresholds: Thresholds) -> Hits
     command=GET,
 )
 def object_not_ready(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
-    """An object of another kind, such as an operator's, says by its conditions that it does not work.
+    """The conditions of a custom resource, or of another kind with no rule of its own, report a failure.
 
     Ready, Available or Healthy is False, or Degraded, Failed, Failing or Stalled is True, and has been for a while.
     """

@@ -58,7 +58,7 @@ def _without_status(snapshot: Snapshot) -> Hits:
     command=DESCRIBE_POD,
 )
 def pod_oom_killed(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
-    """A container was recently killed for lack of memory.
+    """A container was recently OOM-killed.
 
     A failed attempt of a Job that went on to succeed is left out.
     """
@@ -92,7 +92,7 @@ def _was_retried(snapshot: Snapshot, pod: Pod) -> bool:
     Severity.ERROR,
     needs=("Pod",),
     thresholds=("restarts", "restart_window_seconds"),
-    advice="Read the log of its last run, and look at what changed in the workload.",
+    advice="Read its previous log (logs --previous), and check what changed in the workload.",
     command=WHY,
 )
 def pod_crash_looping(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
@@ -126,7 +126,7 @@ def _is_crashing(snapshot: Snapshot, pod: Pod, status: ContainerStatus, threshol
     Severity.WARNING,
     needs=("Pod",),
     thresholds=("restarts",),
-    advice="Read the log of its last run. If a probe ends it, check the probe's port, timeout and delay.",
+    advice="Read its previous log (logs --previous). If a probe kills it, check the probe's port, timeout and delay.",
     command=WHY,
 )
 def pod_restarting(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
@@ -175,11 +175,11 @@ def pod_config_error(snapshot: Snapshot, _: Thresholds) -> Hits:
     "pod-unschedulable",
     Severity.ERROR,
     needs=("Pod",),
-    advice="Make room for it, or relax what it asks.",
+    advice="Add or free up capacity, or relax its requests and scheduling constraints.",
     command=WHY,
 )
 def pod_unschedulable(snapshot: Snapshot, _: Thresholds) -> Hits:
-    """No node takes a pod.
+    """A pod is pending because it fits on no node.
 
     Either the scheduler's filters refuse every node of the snapshot, or the cluster recorded that they did. A
     gated pod waits on purpose, and is left out.
@@ -203,15 +203,15 @@ def pod_unschedulable(snapshot: Snapshot, _: Thresholds) -> Hits:
     "pod-not-scheduled",
     Severity.ERROR,
     needs=("Pod",),
-    advice="See whether the scheduler that it names is running, and holds its lease.",
+    advice="Check that the scheduler in its schedulerName is running and holds its lease.",
     command=WHY,
 )
 def pod_not_scheduled(snapshot: Snapshot, _: Thresholds) -> Hits:
-    """A pod has had no node for over a minute, and no scheduler has given a verdict on it."""
+    """A pod has been pending for over a minute, and no scheduler has tried to schedule it."""
     for pod in snapshot.pods_by_node.get("", ()):
         if pods.is_overlooked(snapshot, pod) and waiting_pods(snapshot)[pod.path].schedulable is not False:
             message = (
-                f"has had no node{lasting(snapshot, pod.created)}, and no verdict from {pod.constraints.scheduler}"
+                f"pending{lasting(snapshot, pod.created)}, with no scheduling attempt by {pod.constraints.scheduler}"
             )
             yield Hit(pod, message, {"seconds": whole_seconds(snapshot.seconds_since(pod.created))})
 
@@ -220,7 +220,7 @@ def pod_not_scheduled(snapshot: Snapshot, _: Thresholds) -> Hits:
     "pod-rejected",
     Severity.WARNING,
     needs=("Pod",),
-    advice="Find out why the kubelet refuses what was sent to it, then delete the failed pods.",
+    advice="Find out why the kubelet rejects these pods, then delete the failed pods.",
     command=DESCRIBE_POD,
 )
 def pod_rejected(snapshot: Snapshot, _: Thresholds) -> Hits:
@@ -242,11 +242,11 @@ def pod_rejected(snapshot: Snapshot, _: Thresholds) -> Hits:
     "pod-evicted",
     Severity.WARNING,
     needs=("Pod",),
-    advice="Set its requests to what it really uses, and delete the evicted pod once it has been looked at.",
+    advice="Set its requests to what it really uses, and delete the evicted pod once you have inspected it.",
     command=DESCRIBE_POD,
 )
 def pod_evicted(snapshot: Snapshot, _: Thresholds) -> Hits:
-    """The kubelet evicted a pod because its node ran short."""
+    """The kubelet evicted a pod because its node ran low on a resource."""
     yield from _without_status(snapshot)
     for pod in snapshot.pods:
         if pod.reason == "Evicted" and not _was_retried(snapshot, pod):
@@ -264,7 +264,7 @@ def pod_failed(snapshot: Snapshot, _: Thresholds) -> Hits:
     """A pod has failed, and no pod of its workload is ready in its place.
 
     Evicted pods have a rule of their own. A Job's attempts may fail, and a pod without a controller may have been
-    a one-off, so those are only information; a Job that went on to succeed is left out.
+    a one-off, so those are reported as info; a Job that went on to succeed is left out.
     """
     yield from _without_status(snapshot)
     served: dict[Ref, bool] = {}
@@ -287,11 +287,11 @@ def pod_failed(snapshot: Snapshot, _: Thresholds) -> Hits:
     Severity.WARNING,
     needs=("Pod",),
     thresholds=("not_ready_seconds",),
-    advice="Look at its readiness probe, its volumes and its events.",
+    advice="Check its readiness probe, its volumes and its events.",
     command=WHY,
 )
 def pod_not_ready(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
-    """A pod has a node, and has not been ready for a while, or its events already show that it will not be.
+    """A scheduled pod has not been ready for a while, or its events already show that it will not be.
 
     Pods whose cause has a rule of its own, and pods on a node that is not ready, are left to those rules.
     """
@@ -325,7 +325,7 @@ def _has_own_rule(snapshot: Snapshot, pod: Pod, thresholds: Thresholds) -> bool:
     Severity.WARNING,
     needs=("Pod",),
     thresholds=("terminating_seconds",),
-    advice="See whether its node answers and which finalizers it has; force-delete it only once it surely has stopped.",
+    advice="Check its node and its finalizers. Force-delete it only when you are sure that it has stopped.",
     command=DESCRIBE_POD,
 )
 def pod_stuck_terminating(snapshot: Snapshot, thresholds: Thresholds) -> Hits:

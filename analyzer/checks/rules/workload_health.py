@@ -25,13 +25,13 @@ def _without_workloads(snapshot: Snapshot) -> Hits:
     "workload-without-pods",
     Severity.ERROR,
     needs=(),
-    advice="Remove what refuses its pods: a quota, a webhook, a policy or a missing service account.",
+    advice="Fix what blocks its pods: a quota, a webhook, a policy or a missing service account.",
     command=TIMELINE,
 )
 def workload_without_pods(snapshot: Snapshot, _: Thresholds) -> Hits:
     """A workload cannot create its pods, or wants replicas and has none.
 
-    No rule on pods can see that, since the pods do not exist. With some replicas left it is a warning.
+    The pod rules cannot catch this, since the pods do not exist. It is a warning if some replicas are left.
     """
     yield from _without_workloads(snapshot)
     for workload in snapshot.workloads:
@@ -63,13 +63,13 @@ def _without_pods(snapshot: Snapshot, workload: Workload) -> Hit | None:
     Severity.ERROR,
     needs=(),
     thresholds=("not_ready_seconds",),
-    advice="Start from its pods that are not ready.",
+    advice="Check its pods that are not ready.",
     command=TIMELINE,
 )
 def workload_unavailable(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     """A workload has fewer ready replicas than it wants.
 
-    While some are ready it is a warning. Replicas that are still starting, as in a rollout, raise nothing.
+    While some are ready it is a warning. Replicas that are still starting, as in a rollout, are not reported.
     """
     yield from _without_workloads(snapshot)
     for workload in workloads.serving_workloads(snapshot):
@@ -90,7 +90,7 @@ def workload_unavailable(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     "workload-rollout-stalled",
     Severity.WARNING,
     needs=("Deployment",),
-    advice="Mend what keeps its new pods from becoming ready, or roll back.",
+    advice="Fix what keeps its new pods from becoming ready, or roll back.",
     command=TIMELINE,
 )
 def workload_rollout_stalled(snapshot: Snapshot, _: Thresholds) -> Hits:
@@ -107,13 +107,13 @@ def workload_rollout_stalled(snapshot: Snapshot, _: Thresholds) -> Hits:
     "job-failed",
     Severity.WARNING,
     needs=(),
-    advice="Read the log of its last pod, and run it again once the fault is mended.",
+    advice="Read the log of its last pod, and run it again once the error is fixed.",
     command=TIMELINE,
 )
 def job_failed(snapshot: Snapshot, _: Thresholds) -> Hits:
-    """A Job has given up, or the last run of a CronJob did.
+    """A Job, or the last run of a CronJob, has failed.
 
-    A Job on its own that failed more than a week ago is only information.
+    A standalone Job that failed more than a week ago is reported as info.
     """
     if snapshot.coverage["Job"].absent and snapshot.coverage["CronJob"].absent:
         yield Unknown("no jobs in the snapshot")

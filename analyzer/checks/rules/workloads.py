@@ -20,8 +20,7 @@ _NOT_REPLICATED = ("DaemonSet", "Job", "CronJob", "Pod")
 def workload_on_one_node(snapshot: Snapshot, _: Thresholds) -> Hits:
     """All replicas of a workload run on the same node.
 
-    Losing that node takes the whole workload down. A cluster with one node for it has no choice, and raises no
-    finding.
+    Losing that node takes the whole workload down. It is not reported if only one node can run it.
     """
     for ref, pods in snapshot.pods_by_workload.items():
         running = [pod for pod in pods if pod.node_name and pod.live]

@@ -25,7 +25,7 @@ def api_resources(
     no_headers: NoHeaders = False,
     format_: Annotated[str | None, format_option("name")] = None,
 ) -> None:
-    """The kinds that the snapshot holds, and how many objects of each.
+    """List the kinds in the snapshot, with the number of objects of each.
 
     \b
     Examples:

@@ -50,7 +50,7 @@ def capacity(
     output: Annotated[str | None, format_option(*_CAPACITY_FORMATS)] = None,
     output_files: OutputFiles = None,
 ) -> None:
-    """Requests, limits, usage and free room, by any grouping.
+    """Show requests, limits, usage and free capacity by node, namespace, workload or label.
 
     \b
     Examples:

@@ -30,7 +30,8 @@ def check(
     source: SnapshotOptions,
     paths: Paths = None,
     fail_on: Annotated[
-        Literal["error", "warning", "info", "never"], typer.Option(help="The least severity that makes it exit 1.")
+        Literal["error", "warning", "info", "never"],
+        typer.Option(help="Exit 1 on a finding of this severity or worse."),
     ] = "error",
     baseline: Annotated[
         str | None, typer.Option(metavar="FILE", help="An earlier `check -o json`: fail only on what is new.")
@@ -43,7 +44,7 @@ def check(
     selector: Selector = "",
     no_logs: NoLogs = False,
 ) -> None:
-    """Findings, as a gate for a pipeline.
+    """List findings, and exit 1 if any is severe enough. Made for CI.
 
     \b
     Examples:

@@ -18,7 +18,7 @@ def describe(
     selector: Selector = "",
     show_events: Annotated[bool, typer.Option(help="Also as --show-events=false.")] = True,
 ) -> None:
-    """kubectl's describe text, for any kind.
+    """Describe objects of any kind, as kubectl does.
 
     A single name that matches nothing is tried as a prefix.
 

@@ -30,7 +30,7 @@ def diff(
     output_files: OutputFiles = None,
     no_logs: NoLogs = False,
 ) -> None:
-    """What changed between two snapshots, the largest effect first.
+    """Show what changed between two snapshots, biggest impact first.
 
     \b
     Examples:

@@ -16,12 +16,12 @@ def events(
     source: SnapshotOptions,
     namespace: Namespace = "default",
     all_namespaces: AllNamespaces = False,
-    subject: Annotated[str, typer.Option("--for", metavar="TYPE/NAME", help="Only those about this object.")] = "",
+    subject: Annotated[str, typer.Option("--for", metavar="TYPE/NAME", help="Only events about this object.")] = "",
     types: Annotated[list[str] | None, typer.Option("--types", metavar="TYPE", help="Normal or Warning.")] = None,
     no_headers: NoHeaders = False,
     format_: Annotated[str | None, format_option("name", "yaml", "json", "jsonpath=")] = None,
 ) -> None:
-    """Events, oldest first, as kubectl lists them.
+    """List events, oldest first, as kubectl does.
 
     \b
     Examples:

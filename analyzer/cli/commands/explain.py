@@ -15,10 +15,10 @@ def _topics() -> tuple[str, ...]:
 
 def explain(
     topic: Annotated[
-        str, typer.Argument(metavar="[TOPIC]", help="overcommit, or a rule id.", autocompletion=_topics)
+        str, typer.Argument(metavar="[TOPIC]", help="A rule id, causes, or overcommit.", autocompletion=_topics)
     ] = "rules",
 ) -> None:
-    """Help on overcommit, or on a rule.
+    """Explain a rule, the incident causes, or overcommit.
 
     \b
     Examples:

@@ -26,7 +26,7 @@ def get(
     show_kind: Annotated[bool, typer.Option("--show-kind", help="Put the kind before each name.")] = False,
     no_headers: NoHeaders = False,
     ignore_not_found: Annotated[
-        bool, typer.Option("--ignore-not-found", help="Say nothing of a name that did not exist.")
+        bool, typer.Option("--ignore-not-found", help="Do not report an error for a name that is not found.")
     ] = False,
     show_managed_fields: Annotated[bool, typer.Option("--show-managed-fields", hidden=True, help="Always.")] = False,
     watch: Annotated[bool, typer.Option("--watch", "-w", hidden=True, help="Nothing changes.")] = False,

@@ -18,7 +18,7 @@ def history(
     output_files: OutputFiles = None,
     no_logs: NoLogs = False,
 ) -> None:
-    """What came and went over many snapshots.
+    """Track incidents and findings across many snapshots.
 
     When each incident and finding began and ended, what changed before it, and load and replicas over time.
 

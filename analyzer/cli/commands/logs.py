@@ -26,7 +26,7 @@ def logs(
         list[str] | None,
         typer.Argument(
             metavar="[POD | KIND/NAME] [CONTAINER]",
-            help="A pod, or a workload or Service that stands for one of its pods.",
+            help="A pod, or a workload or Service to pick a pod from.",
             autocompletion=completion.pods,
         ),
     ] = None,
@@ -47,7 +47,7 @@ def logs(
     ] = None,
     all_containers: Annotated[bool, typer.Option("--all-containers", help="Init containers too.")] = False,
     all_pods: Annotated[bool, typer.Option("--all-pods", help="Every pod of the workload. Implies --prefix.")] = False,
-    previous: Annotated[bool, typer.Option("--previous", "-p", help="The run before the last restart.")] = False,
+    previous: Annotated[bool, typer.Option("--previous", "-p", help="The log from before the last restart.")] = False,
     tail: Annotated[
         int | None,
         typer.Option(metavar="N", min=-1, help="Only the last lines; -1 for all. [default: all; with -l, 10]"),
@@ -55,7 +55,10 @@ def logs(
     since: Annotated[
         str | None,
         typer.Option(
-            "--since", "--since-time", metavar="AGE|TIME", help="From this long before the capture, or this time."
+            "--since",
+            "--since-time",
+            metavar="AGE|TIME",
+            help="Only lines newer than this time, or than this long before the capture.",
         ),
     ] = None,
     timestamps: Annotated[bool, typer.Option("--timestamps", help="Show each line's time, if collected.")] = False,

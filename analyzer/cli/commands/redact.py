@@ -32,11 +32,11 @@ def redact(
         typer.Option(
             "--mapping-file",
             metavar="FILE",
-            help="Where the real names go. One that exists is extended. [default: the copy's name + .mapping]",
+            help="The file for the real names; extended if it exists. [default: the copy's name + .mapping]",
         ),
     ] = None,
 ) -> None:
-    """Write a copy that is fit to send.
+    """Write a redacted copy of a snapshot, for sharing.
 
     It has no env values, arguments, Secret or ConfigMap data, logs, or fields that kubesnap does not know.
 

@@ -27,7 +27,7 @@ def report(
     config: ConfigFile = None,
     no_logs: NoLogs = False,
 ) -> None:
-    """Everything that matters, worst first.
+    """Diagnose the cluster: incidents, findings and capacity, worst first.
 
     \b
     Examples:

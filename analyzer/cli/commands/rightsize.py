@@ -18,13 +18,13 @@ _FORMATS = (*REPORT_FORMATS, "yaml")
 def rightsize(
     source: SnapshotOptions,
     paths: SeriesPaths = None,
-    margin: Annotated[float, typer.Option(metavar="PERCENT", help="What to add to the peak.")] = 20,
+    margin: Annotated[float, typer.Option(metavar="PERCENT", help="Headroom to add to peak usage.")] = 20,
     namespaces: Namespaces = None,
     all_namespaces: AllNamespaces = False,
     output: Annotated[str | None, format_option(*_FORMATS)] = None,
     output_files: OutputFiles = None,
 ) -> None:
-    """Requests against peak usage, and what to request instead.
+    """Compare requests with peak usage, and suggest new requests.
 
     It needs the pods' metrics, and the more snapshots the better.
 

@@ -24,7 +24,7 @@ def rollout(
         int, typer.Option(min=0, metavar="N", show_default=False, help="Show this revision's pod template.")
     ] = 0,
 ) -> None:
-    """The revisions of a Deployment, StatefulSet or DaemonSet.
+    """List the revisions of a Deployment, StatefulSet or DaemonSet.
 
     \b
     Examples:
@@ -37,7 +37,7 @@ def rollout(
     if action != "history":
         raise KubesnapError(
             f'"rollout {action}" does not work on a snapshot: use `rollout history`, '
-            "or `describe` for how far a rollout has come"
+            "or `describe` for a rollout's progress"
         )
     request = parse_request(targets, None if all_namespaces else namespace, selector, False)
     snapshot = source.load_anything(source.inputs())

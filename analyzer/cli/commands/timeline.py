@@ -22,7 +22,7 @@ def timeline(
         list[str] | None,
         typer.Option("--object", "--for", metavar="[KIND/]NAME", help="Only this object or workload. Repeatable."),
     ] = None,
-    warnings: Annotated[bool, typer.Option("--warnings", "--warnings-only", help="Only what went wrong.")] = False,
+    warnings: Annotated[bool, typer.Option("--warnings", "--warnings-only", help="Only warnings.")] = False,
     everything: Annotated[
         bool, typer.Option("--all", help="Every entry, not only warnings and the changes around them. JSON has all.")
     ] = False,
@@ -30,7 +30,7 @@ def timeline(
     output: Annotated[str | None, format_option(*REPORT_FORMATS)] = None,
     output_files: OutputFiles = None,
 ) -> None:
-    """What happened, in order.
+    """Show events, restarts and rollouts in time order.
 
     \b
     Examples:

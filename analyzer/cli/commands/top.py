@@ -23,11 +23,11 @@ def top(
     containers: Annotated[bool, typer.Option("--containers", help="A row for each container of a pod.")] = False,
     with_sum: Annotated[bool, typer.Option("--sum", help="End with the sum of the pods.")] = False,
     show_capacity: Annotated[
-        bool, typer.Option("--show-capacity", help="A node's percentages are of its capacity, not its allocatable.")
+        bool, typer.Option("--show-capacity", help="Show node usage as a share of capacity, not of allocatable.")
     ] = False,
     no_headers: NoHeaders = False,
 ) -> None:
-    """The cpu and memory that nodes or pods used, where the snapshot has metrics.
+    """Show the CPU and memory usage of nodes or pods, if the snapshot has metrics.
 
     \b
     Examples:

@@ -50,7 +50,7 @@ def use(
     else:
         console.say("", "No snapshot is in use. Choose one with: kubesnap use PATH")
     if os.environ.get(ENVIRONMENT):
-        console.say("warning", f"{ENVIRONMENT} is set, and comes first")
+        console.say("warning", f"{ENVIRONMENT} is set, and takes precedence")
 
 
 def _lasting(given: Input) -> Input:

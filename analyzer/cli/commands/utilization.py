@@ -22,7 +22,7 @@ def utilization(
     source: SnapshotOptions,
     paths: Paths = None,
     policy: Annotated[
-        str | None, typer.Option(metavar="FILE", help="A descheduler policy, in place of the next four.")
+        str | None, typer.Option(metavar="FILE", help="A descheduler policy file, instead of the next four options.")
     ] = None,
     plugin: Annotated[
         Literal["low", "high"] | None, typer.Option(help="LowNodeUtilization or HighNodeUtilization. [default: low]")
@@ -35,13 +35,14 @@ def utilization(
         str | None, typer.Option(metavar="cpu=N,...", help="Overutilized above these. [default: 50]")
     ] = None,
     deviation: Annotated[
-        bool, typer.Option("--deviation", help="Count both from the mean. [default: 10 points]")
+        bool,
+        typer.Option("--deviation", help="Treat both thresholds as deviations from the mean. [default: 10 points]"),
     ] = False,
     selector: Selector = "",
     output: Annotated[str | None, format_option(*_UTILIZATION_FORMATS)] = None,
     output_files: OutputFiles = None,
 ) -> None:
-    """The descheduler's view of the nodes.
+    """Classify nodes as underutilized or overutilized, as the descheduler does.
 
     \b
     Examples:

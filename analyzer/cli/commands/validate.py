@@ -19,7 +19,7 @@ def validate(
     output: Annotated[str | None, format_option(*_VALIDATE_FORMATS)] = None,
     output_files: OutputFiles = None,
 ) -> None:
-    """What was read, what is invalid, what is missing.
+    """Show what the snapshot holds, and what is invalid or missing.
 
     Exits 1 if something had to be left out.
 

@@ -24,7 +24,7 @@ def version(
     short: Annotated[bool, typer.Option("--short", hidden=True, help="Always.")] = False,
     format_: Annotated[str | None, format_option("json", "yaml")] = None,
 ) -> None:
-    """kubesnap's version, and the cluster's if the snapshot has it.
+    """Print kubesnap's version, and the cluster's if the snapshot has it.
 
     \b
     Examples:

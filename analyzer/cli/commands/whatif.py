@@ -23,7 +23,7 @@ def whatif(
     ] = None,
     drain: Annotated[
         list[str] | None,
-        typer.Option(metavar="NODE|LABELS", help="Take out a node, or all with these labels. Repeatable."),
+        typer.Option(metavar="NODE|LABELS", help="Drain a node, or all nodes with these labels. Repeatable."),
     ] = None,
     scale: Annotated[
         list[str] | None, typer.Option(metavar="KIND/NAME=N", help="Set a workload's replicas. Repeatable.")
@@ -31,9 +31,11 @@ def whatif(
     hpa_max: Annotated[bool, typer.Option("--hpa-max", help="Put every autoscaler at its maximum.")] = False,
     add_node: Annotated[
         list[str] | None,
-        typer.Option(metavar="LIKE=N", help="Add N copies of a node; with 0, ask how many. Repeatable."),
+        typer.Option(metavar="LIKE=N", help="Add N copies of a node; with 0, find how many are needed. Repeatable."),
     ] = None,
-    consolidate: Annotated[bool, typer.Option("--consolidate", help="Find nodes that could go together.")] = False,
+    consolidate: Annotated[
+        bool, typer.Option("--consolidate", help="Find a set of nodes that could be removed.")
+    ] = False,
     keep_free: Annotated[
         float | None,
         typer.Option(metavar="PERCENT", help="With --consolidate, leave this share of cpu and memory unrequested."),
@@ -44,16 +46,16 @@ def whatif(
             "--namespace",
             "-n",
             metavar="NAME",
-            help="Where --scale and --hpa-max look, and where --apply puts manifests that name none.",
+            help="The namespace for --scale and --hpa-max, and the default for --apply.",
         ),
     ] = None,
     all_namespaces: AllNamespaces = False,
     output: Annotated[str | None, format_option(*_FORMATS)] = None,
     output_files: OutputFiles = None,
 ) -> None:
-    """Whether a change would run: new manifests, more replicas, fewer nodes.
+    """Simulate a change: new manifests, more replicas, fewer nodes.
 
-    The changes combine. Exits 1 if a pod is refused or finds no node, if a rollout stalls, or if something that a
+    The changes combine. Exits 1 if a pod is rejected or stays pending, if a rollout stalls, or if something that a
     workload needs is missing.
 
     \b

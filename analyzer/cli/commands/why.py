@@ -27,9 +27,9 @@ def why(
     output_files: OutputFiles = None,
     no_logs: NoLogs = False,
 ) -> None:
-    """Why a pod, workload, Service, claim or node is unwell; why an HPA has this many replicas.
+    """Explain why a pod, workload, Service, PVC or node is failing, or an HPA's replica count.
 
-    Without a name: every pod that waits for a node, every HPA, or all of another kind that are unwell.
+    Without a name: every pending pod, every HPA, or every failing object of another kind.
 
     \b
     Examples:

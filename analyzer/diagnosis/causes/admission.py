@@ -32,8 +32,9 @@ def _words(snapshot: Snapshot, refused: Refused) -> list[Evidence]:
 
 @cause("quota-exceeded", "Raise the quota, or free some of it.")
 def quota_exceeded(snapshot: Snapshot, refused: Refused) -> Answer:
-    """A ResourceQuota refuses new pods. For a Service or a claim no event tells, so it is inferred from a full quota
-    and an object that is wanted and absent."""
+    """A ResourceQuota refuses new pods. A refused Service or claim leaves no event, so that is inferred from a full
+    quota and a missing object that something needs.
+    """
     match = re.search(r"exceeded quota: ([\w.-]+), requested: (\S+?),? used", refused.refusal.text)
     if match is None:
         return None

@@ -52,7 +52,7 @@ def hpa_requests_missing(snapshot: Snapshot, troubled: Troubled) -> Answer:
         return None
     pods = snapshot.pods_by_workload.get(hpa.target, ())
     newest = min(pods, key=lambda pod: snapshot.seconds_since(pod.created) or 0, default=None)
-    message = f"blinds its HPA: {finding.message if finding else 'a container has no request'}"
+    message = f"breaks its HPA's metric: {finding.message if finding else 'a container has no request'}"
     return Found(hpa.target, message, evidence, pod=newest)
 
 
@@ -66,9 +66,9 @@ def hpa_misconfigured(snapshot: Snapshot, troubled: Troubled) -> Answer:
     return Found(troubled.hpa.ref, f"does not scale: {finding.message}", advice=finding.advice, group=group)
 
 
-@cause("metrics-unavailable", "Look at the server behind that metrics API, or install one.")
+@cause("metrics-unavailable", "Check metrics-server or the adapter behind that metrics API, or install one.")
 def metrics_unavailable(snapshot: Snapshot, troubled: Troubled) -> Answer:
-    """An HPA gets no metrics, and the server that should give them shows no fault of its own."""
+    """An HPA gets no metrics, and the server that should provide them shows no fault."""
     if "hpa-metrics-unavailable" not in troubled.findings:
         return None
     evidence = _conditions(snapshot, troubled.hpa)

@@ -116,7 +116,7 @@ def command_invalid(snapshot: Snapshot, failure: Failure) -> Answer:
     return Found(failure.workload, message, [*words, restart_evidence(snapshot, failure)], pod=failure.pod)
 
 
-@cause("liveness-probe-failing", "Correct the probe, or give a slow start a startup probe.")
+@cause("liveness-probe-failing", "Correct the probe, or add a startup probe if the container starts slowly.")
 def liveness_probe_failing(snapshot: Snapshot, failure: Failure) -> Answer:
     """The kubelet kills a container because its liveness or startup probe fails."""
     pod, name = failure.pod, failure.status.name
@@ -154,7 +154,7 @@ def killed_in_time_with_probe(snapshot: Snapshot, failure: Failure) -> Answer:
     return Found(failure.workload, message, [timing, restart_evidence(snapshot, failure)], False, pod=failure.pod)
 
 
-@cause("readiness-probe-failing", "Correct the probe, or find out from the log why the program does not answer it.")
+@cause("readiness-probe-failing", "Correct the probe, or find out from the log why the application fails it.")
 def readiness_probe_failing(snapshot: Snapshot, failure: Failure) -> Answer:
     """A container runs, but its readiness probe fails."""
     if failure.has_ended or failure.spec is None:
@@ -200,9 +200,9 @@ def _oddity(failures: ProbeFailures) -> str:
         declared = listing(str(port.number) for port in container.ports)
         return f"; the container declares port {declared}, not {probe.port}"
     if _WRONG_PROTOCOL.search(said):
-        return "; the answers suggest that the port speaks another protocol"
+        return "; the responses suggest that the port speaks another protocol"
     if "statuscode: 404" in said:
-        return f"; the program does not know the path {probe.path}"
+        return f"; the application does not serve the path {probe.path}"
     if probe.kind != "readiness" and probe.patience <= _QUICK_SECONDS and "startup" not in container.probes:
         return f"; with a delay of {probe.delay}s it gives up after {probe.patience}s, which may be too soon"
     if re.search("deadline exceeded|Client.Timeout|timed out", said):
@@ -212,22 +212,22 @@ def _oddity(failures: ProbeFailures) -> str:
     return ""
 
 
-@cause("application-error", "Mend what its log names, or roll back.")
+@cause("application-error", "Fix the error in its log, or roll back.")
 def application_error(snapshot: Snapshot, failure: Failure) -> Answer:
-    """A container exits by itself. The evidence quotes the telling line of its log."""
+    """The application in a container exits. The evidence quotes the error from its log."""
     end = failure.status.last_end
     if not (failure.has_ended and end) or end.exit_code == 137 or end.reason in ("Unknown", "ContainerStatusUnknown"):
         return None
     evidence = [*failure.log_evidence, restart_evidence(snapshot, failure)]
-    message = f"crashes: {failure.name} exits by itself with code {end.exit_code}"
+    message = f"crashes: {failure.name} exits with code {end.exit_code}"
     if not end.exit_code:
-        message = f"does not keep running: {failure.name} ends with code 0, and is started again"
+        message = f"does not keep running: {failure.name} exits with code 0, and is restarted"
     advice = ""
     if not failure.lines:
         advice = (
-            "Read the log of its last run, or roll back."
+            "Read its previous log (logs --previous), or roll back."
             if not failure.reads_logs
-            else ("Collect the log of its last run: the snapshot does not have it, and only it can tell why.")
+            else ("Collect its previous log (kubectl logs --previous): the snapshot does not have it.")
         )
     # Workloads that fail on the same peer, which the snapshot does not show, are one incident.
     group = (failure.pod.namespace, failure.telling[0]) if complaints(failure) else None

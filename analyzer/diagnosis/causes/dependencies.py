@@ -120,9 +120,13 @@ def server_turns_away(snapshot: Snapshot, failure: Failure) -> Answer:
         return None
     ((server, event),) = servers.items()
     evidence = [from_event(snapshot, event), failure.quote(match.string)]
-    message = f"turns its readiness probe away, and probably its clients too: {match[0].lower()}"
+    message = f"rejects its readiness probe, and probably its clients too: {match[0].lower()}"
     return Found(
-        server, message, evidence, certain=False, advice="Raise its limit on connections, or find who holds them."
+        server,
+        message,
+        evidence,
+        certain=False,
+        advice="Raise its connection limit, or find the clients that hold the connections.",
     )
 
 
@@ -179,7 +183,7 @@ def _absent_service(snapshot: Snapshot, failure: Failure, address: Address, line
         return None
     if not snapshot.has_all("Service", namespace) or resolve(snapshot, host, namespace):
         return None
-    fault = f"{address.source} names a host that is no Service"
+    fault = f"{address.source} names a host that is not a Service"
     if namesake := next((each for each in services(snapshot) if each.partition("/")[2] == host), None):
         return _calls_wrongly(failure, f"{fault} in this namespace, but there is Service {namesake}", line)
     home, _, name = path.partition("/")
@@ -191,9 +195,9 @@ def _absent_service(snapshot: Snapshot, failure: Failure, address: Address, line
     return _calls_wrongly(failure, fault, line) if is_in_spec or ".svc" in host else None
 
 
-@cause("dependency-down", "Look at that server, and at the network and the policies between it and its clients.")
+@cause("dependency-down", "Check that server, and the network and NetworkPolicies between it and its clients.")
 def dependency_down(snapshot: Snapshot, failure: Failure) -> Answer:
-    """Clients fail on a Service's address, and the snapshot shows no fault of its own, as for a server outside."""
+    """Clients cannot connect to a Service that shows no fault itself, such as one for an external server."""
     named = list(named_addresses(failure))
     # A log may give only the IP address that the name led to.
     ports = {address.port: line for address, line in named if address.port}
@@ -210,7 +214,7 @@ def dependency_down(snapshot: Snapshot, failure: Failure) -> Answer:
         ):
             continue
         port = f" on port {address.port}" if address.port else ""
-        place = f"; it stands for {service.external_name}" if service.external_name else ""
+        place = f"; it points to {service.external_name}" if service.external_name else ""
         evidence = [failure.quote(line), *policy_evidence(snapshot, failure.pod, service)]
         return Found(service.record.ref, f"does not seem to answer its clients{port}{place}", evidence, False)
     return None

@@ -83,9 +83,9 @@ def registry_unreachable(snapshot: Snapshot, pull: Pull) -> Answer:
     return Found(snapshot.workload_of(pull.pod), message, pull.evidence, group=pull.registry, pod=pull.pod)
 
 
-@cause("registry-rate-limited", "Pull with an account, or through a mirror.")
+@cause("registry-rate-limited", "Authenticate to the registry, or use a mirror.")
 def registry_rate_limited(snapshot: Snapshot, pull: Pull) -> Answer:
-    """A registry refuses pulls because there were too many."""
+    """A registry is rate-limiting image pulls."""
     if not re.search("toomanyrequests|429 Too Many", pull.error):
         return None
     message = f"cannot pull {pull.image}: {pull.registry} limits the rate of pulls"
@@ -95,11 +95,12 @@ def registry_rate_limited(snapshot: Snapshot, pull: Pull) -> Answer:
 @cause("image-not-found", "Correct the image's name or tag, or push the image.")
 def image_not_found(snapshot: Snapshot, pull: Pull) -> Answer:
     """An image's name or tag does not exist. A registry that answers "forbidden" without asking for credentials
-    probably hides that."""
+    probably means the same.
+    """
     workload = snapshot.workload_of(pull.pod)
     if _NO_PLATFORM.search(pull.error):
         message = f"names the image {pull.image}, which does not exist for the node's platform"
-        advice = "Build the image for that platform, or keep the pods on nodes of another."
+        advice = "Build the image for that platform, or schedule the pods on nodes of a platform that it supports."
         return Found(workload, message, pull.evidence, advice=advice, pod=pull.pod)
     if pull.reason in ("InvalidImageName", "ErrImageNeverPull") or _NOT_FOUND.search(pull.error):
         return Found(workload, f"names the image {pull.image}, which does not exist", pull.evidence, pod=pull.pod)

@@ -30,14 +30,14 @@ def no_room_on_node(snapshot: Snapshot, pod: Pod) -> Answer:
     if not pod.reason.startswith("OutOf"):
         return None
     resource = pod.reason.removeprefix("OutOf")
-    return _found(snapshot, pod, f"is sent to node {pod.node_name}, whose kubelet has no room for more {resource}")
+    return _found(snapshot, pod, f"is assigned to node {pod.node_name}, whose kubelet has no room for more {resource}")
 
 
 @cause("host-port-conflict")
 def port_taken_on_node(snapshot: Snapshot, pod: Pod) -> Answer:
     if pod.reason != "NodePorts":
         return None
-    return _found(snapshot, pod, f"is sent to node {pod.node_name}, where its host port is taken")
+    return _found(snapshot, pod, f"is assigned to node {pod.node_name}, where its host port is taken")
 
 
 @cause("admission-refused")

@@ -26,7 +26,7 @@ class GivenUp(NamedTuple):
     """Why its last pod failed."""
 
 
-@cause("job-failed", "Mend what its log names, and run it again.")
+@cause("job-failed", "Fix the error in its log, and run it again.")
 def job_failed(snapshot: Snapshot, given_up: GivenUp) -> Answer:
     """A Job has reached its backoff limit or its deadline, with no later success."""
     failed, deeper = given_up
@@ -35,7 +35,7 @@ def job_failed(snapshot: Snapshot, given_up: GivenUp) -> Answer:
     text = quoted(snapshot, None, failed.text)
     evidence = [Evidence("status", text, failed.time), *(deeper.evidence if deeper else ())]
     has_log = any(each.source == "log" for each in evidence)
-    advice = "" if has_log else "Collect the log of its last pod, which tells why; then run it again."
+    advice = "" if has_log else "Collect the log of its last pod to see why it failed, then run it again."
     return Found(failed.workload.ref, f"has failed: {text.partition(': ')[0]}", evidence, advice=advice)
 
 
@@ -69,7 +69,7 @@ def finalizer_stuck(snapshot: Snapshot, obj: Object) -> Answer:
         return None
     message = f"has been terminating for {waited}, held by the finalizer {listing(finalizers)}"
     if isinstance(obj, Claim) and (user := _claim_users(snapshot).get(obj.ref)):
-        advice = "Delete the pod that uses it, once its data is safe: the claim then goes by itself."
+        advice = "Delete the pod that uses it, once its data is safe: the claim's deletion then completes."
         return Found(obj.ref, f"{message}: pod {user.name} still uses it", evidence, advice=advice)
     return Found(obj.ref, message, evidence, group=(obj.namespace, *finalizers))
 
@@ -81,9 +81,9 @@ def _claim_users(snapshot: Snapshot) -> Mapping[Ref, Pod]:
     return {claim.ref: pod for pod in placed for claim in claims_of(pod, cluster_of(snapshot))}
 
 
-@cause(UNEXPLAINED, "The snapshot does not tell why. Collect its events and its pods' logs, and look again.")
+@cause(UNEXPLAINED, "The snapshot does not show why. Collect its events and its pods' logs, and look again.")
 def unexplained(snapshot: Snapshot, failing: tuple[Ref, str]) -> Answer:
-    """Something fails, and the snapshot does not tell why. The evidence has the words that the cluster recorded."""
+    """Something is failing, and the snapshot does not show why. The evidence quotes what the cluster recorded."""
     ref, words = failing
     events = [each for each in snapshot.events_by_subject.get(ref, ()) if each.type == "Warning"]
     evidence = [Evidence("status", words), *(from_event(snapshot, each) for each in events[-2:])]

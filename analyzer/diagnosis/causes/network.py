@@ -27,7 +27,7 @@ def failing_backend(snapshot: Snapshot, service: Service) -> Answer:
     return Because(pods[0].ref) if pods else None
 
 
-@cause("scaled-to-zero", "Scale it up again, or take its Service out of its clients' settings.")
+@cause("scaled-to-zero", "Scale it up again, or remove its Service from its clients' configuration.")
 def scaled_to_zero(snapshot: Snapshot, service: Service) -> Answer:
     """A workload has no replicas while a Service selects it, and no autoscaler or operator idles it."""
     behind = selected_workloads(snapshot, service)
@@ -41,7 +41,7 @@ def scaled_to_zero(snapshot: Snapshot, service: Service) -> Answer:
 
 @cause("service-selector-mismatch", "Correct its selector, or the pods' labels.")
 def service_selector_mismatch(snapshot: Snapshot, service: Service) -> Answer:
-    """A Service selects no pod, beside ready pods with nearly those labels."""
+    """A Service's selector matches no pod, but almost matches some ready pods."""
     near = nearly_selected(snapshot, service) if service.selects_pods and not selected_pods(snapshot, service) else None
     if near is None:
         return None
@@ -62,7 +62,7 @@ def service_port_mismatch(snapshot: Snapshot, service: Service) -> Answer:
 
 @cause("address-unknown", "Correct the address, or add the Service or the port that it names.")
 def address_unknown(snapshot: Snapshot, workload: Object) -> Answer:
-    """An address in a workload's spec nearly names a Service, or names a port that the Service lacks."""
+    """An address in a workload's spec looks like a misspelled Service, or has a port that the Service lacks."""
     for address in addresses_of(snapshot, workload):
         if fault := address_fault(snapshot, address, workload.namespace):
             pods = snapshot.pods_by_workload.get(workload.ref, ())
@@ -80,7 +80,7 @@ def ingress_backend_missing(snapshot: Snapshot, ingress: Object) -> Answer:
     if not faults:
         return None
     return Found(
-        ingress.ref, f"has a route that leads nowhere: {faults[0]}", [Evidence("spec", each) for each in faults[1:4]]
+        ingress.ref, f"has a route to a missing backend: {faults[0]}", [Evidence("spec", each) for each in faults[1:4]]
     )
 
 

@@ -47,11 +47,12 @@ def failing_agent(snapshot: Snapshot, node: str, names: str) -> Pod | None:
 
 @cause(
     "node-memory-exhausted",
-    "Give it a memory limit and a true request, or roll back. Then restart the node if it is down.",
+    "Give it a memory limit and a realistic request, or roll back. Then restart the node if it is down.",
 )
 def node_memory_exhausted(snapshot: Snapshot, node: Node) -> Answer:
-    """A node ran out of memory, and a pod that uses far more than it requests is named by the kernel's or the
-    kubelet's records, or by its usage."""
+    """A node ran out of memory. Kernel events, evictions or metrics point to a pod that uses far more than it
+    requests.
+    """
     ready = find_condition(node.conditions, "Ready") if is_lost(snapshot, node) else None
     moment = ready.last_transition_time if ready else snapshot.now
     events = [
@@ -71,7 +72,7 @@ def node_memory_exhausted(snapshot: Snapshot, node: Node) -> Answer:
     if culprit.reason == "Evicted":
         evidence.append(Evidence("status", f"{culprit.name} was evicted: {quoted(snapshot, culprit, culprit.message)}"))
     hogs = [hog for hog in _hogs(snapshot) if snapshot.workload_of(hog.pod) == workload]
-    evidence += [Evidence("usage", f"Not over: {hog.pod.name} {hog}") for hog in hogs[:1]]
+    evidence += [Evidence("usage", f"Still ongoing: {hog.pod.name} {hog}") for hog in hogs[:1]]
     lack = "uses far more memory than it requests" if has_memory_limit(culprit) else "has no memory limit"
     return Found(workload, f"{lack}, and probably exhausted node {node.name}", evidence, certain=False, pod=culprit)
 
@@ -142,9 +143,7 @@ def runtime_down(snapshot: Snapshot, node: Node) -> Answer:
     return Found(node.ref, "is not ready: its container runtime is down", [_said(snapshot, node, ready)])
 
 
-@cause(
-    "node-down", "Look at the machine and its kubelet. If it will not come back, delete the node to release its pods."
-)
+@cause("node-down", "Check the machine and its kubelet. If it will not come back, delete the node to release its pods.")
 def node_down(snapshot: Snapshot, node: Node) -> Answer:
     """A node has stopped answering, or is not ready. Nodes that failed within two minutes of each other are one
     incident."""
@@ -194,7 +193,7 @@ def evicted(snapshot: Snapshot, pod: Pod) -> Answer:
     evidence = Evidence("status", f"{pod.name} was evicted: {quoted(snapshot, pod, pod.message)}")
     if node_memory_exhausted(snapshot, node) or node_pressure(snapshot, node):
         return Because(node.ref, evidence)
-    return Found(node.ref, "ran short a while ago, and evicted pods", [evidence])
+    return Found(node.ref, "was under pressure earlier, and evicted pods", [evidence])
 
 
 NODE = (node_memory_exhausted, runtime_down, node_down, node_pressure)

@@ -1,4 +1,4 @@
-"""No node takes a pod."""
+"""A pod is pending because it fits on no node."""
 
 import re
 from difflib import get_close_matches
@@ -31,7 +31,7 @@ def _on_workload(snapshot: Snapshot, blocked: Blocked, message: str) -> Found:
     evidence = verdict_evidence(blocked) + [Evidence("spec", each) for each in nearest_refusals(blocked)]
     if not blocked.is_confirmed and snapshot.has_all(Pod.KIND):
         evidence.append(
-            Evidence("status", "That verdict may be out of date: in this snapshot a node would take the pod")
+            Evidence("status", "The scheduler's message may be out of date: in this snapshot the pod fits on a node")
         )
     return Found(snapshot.workload_of(blocked.pod), message, evidence, blocked.is_confirmed, pod=blocked.pod)
 
@@ -53,7 +53,7 @@ def lost_room(snapshot: Snapshot, blocked: Blocked) -> Answer:
 
 @cause("nodes-cordoned", "Uncordon a node, or add one.")
 def nodes_cordoned(snapshot: Snapshot, blocked: Blocked) -> Answer:
-    """Every node that would otherwise take a pod is cordoned."""
+    """Every node that could otherwise run a pod is cordoned."""
     nodes = [info.node for info in blocked.nodes] or [node for node in snapshot.nodes if node.unschedulable]
     if blocked.stage != "cordon":
         # The others are full or taken, which they were not before these were closed.
@@ -67,7 +67,7 @@ def nodes_cordoned(snapshot: Snapshot, blocked: Blocked) -> Answer:
         f", as {'is' if len(nodes) == 2 else 'are'} {listing(each.name for each in nodes[1:])}" if nodes[1:] else ""
     )
     evidence = [*(from_event(snapshot, event) for event in events), *verdict_evidence(blocked)]
-    return Found(nodes[0].ref, f"is cordoned{others}, and no other node takes the new pods", evidence)
+    return Found(nodes[0].ref, f"is cordoned{others}, and the new pods fit on no other node", evidence)
 
 
 @cause("node-selector-mismatch", "Correct its nodeSelector, or label a node.")
@@ -81,18 +81,18 @@ def node_selector_mismatch(snapshot: Snapshot, blocked: Blocked) -> Answer:
     ):
         return None
     wanted = [Requirement(key, "In", (value,)) for key, value in selector.items()]
-    return _on_workload(snapshot, blocked, f"has a nodeSelector that no node meets: {_unmet(snapshot, wanted)}")
+    return _on_workload(snapshot, blocked, f"has a nodeSelector that no node matches: {_unmet(snapshot, wanted)}")
 
 
 @cause("node-affinity-mismatch", "Correct its node affinity, or label a node.")
 def node_affinity_mismatch(snapshot: Snapshot, blocked: Blocked) -> Answer:
-    """No node meets a pod's required node affinity."""
+    """No node matches a pod's required node affinity."""
     affinity = blocked.pod.constraints.node_affinity
     if blocked.stage != "labels" or affinity is None:
         return None
     wanted = [each for term in affinity.node_selector_terms for each in term.match_expressions]
     return _on_workload(
-        snapshot, blocked, f"has a node affinity that no node meets: {_unmet(snapshot, wanted) or affinity}"
+        snapshot, blocked, f"has a node affinity that no node matches: {_unmet(snapshot, wanted) or affinity}"
     )
 
 
@@ -111,7 +111,7 @@ def _unmet(snapshot: Snapshot, wanted: list[Requirement]) -> str:
 
 @cause("taint-not-tolerated", "Add a toleration, or remove the taint.")
 def taint_not_tolerated(snapshot: Snapshot, blocked: Blocked) -> Answer:
-    """Every node that would otherwise take a pod has a taint that it does not tolerate."""
+    """Every node that could otherwise run a pod has a taint that it does not tolerate."""
     if blocked.stage != "taints":
         return None
     taints = dict.fromkeys(
@@ -126,7 +126,7 @@ def taint_not_tolerated(snapshot: Snapshot, blocked: Blocked) -> Answer:
     return structs.replace(found, group=tuple(taints) or None)
 
 
-@cause("insufficient-resources", "Lower its request, free room on a node, or add one.")
+@cause("insufficient-resources", "Lower its requests, free up capacity on a node, or add a node.")
 def insufficient_resources(snapshot: Snapshot, blocked: Blocked) -> Answer:
     """No node that a pod can use has room for what it requests."""
     if blocked.stage != "room":
@@ -157,14 +157,14 @@ def host_port_conflict(snapshot: Snapshot, blocked: Blocked) -> Answer:
 
 @cause("anti-affinity-conflict", "Make the anti-affinity preferred, run fewer replicas, or add nodes.")
 def anti_affinity_conflict(snapshot: Snapshot, blocked: Blocked) -> Answer:
-    """A required anti-affinity keeps a pod away from the pods on every node that it can use."""
+    """A required pod anti-affinity rules out every node that a pod could otherwise use."""
     message = "is kept off every node that it can use by a required pod anti-affinity"
     return _on_workload(snapshot, blocked, message) if blocked.stage == "repelled" else None
 
 
-@cause("pod-affinity-unmet", "Start the pods that it wants to be near, or correct its pod affinity.")
+@cause("pod-affinity-unmet", "Start the pods that its pod affinity selects, or correct the affinity.")
 def pod_affinity_unmet(snapshot: Snapshot, blocked: Blocked) -> Answer:
-    """No node that a pod can use is near the pods that its required affinity names."""
+    """No node that a pod can use satisfies its required pod affinity."""
     if blocked.stage != "attracted":
         return None
     pod = blocked.pod
@@ -174,10 +174,13 @@ def pod_affinity_unmet(snapshot: Snapshot, blocked: Blocked) -> Answer:
         wanted = [each for name in namespaces if selector for each in snapshot.select_pods(name, selector)]
         if wanted and all(not each.node_name and each.owner != pod.owner for each in wanted):
             return Because(wanted[0].ref)
-    return _on_workload(snapshot, blocked, "has a required pod affinity that no node meets")
+    return _on_workload(snapshot, blocked, "has a required pod affinity that no node satisfies")
 
 
-@cause("topology-spread-conflict", "Add nodes where they lack, or relax maxSkew, minDomains or whenUnsatisfiable.")
+@cause(
+    "topology-spread-conflict",
+    "Add nodes in the domains that need them, or relax maxSkew, minDomains or whenUnsatisfiable.",
+)
 def topology_spread_conflict(snapshot: Snapshot, blocked: Blocked) -> Answer:
     """Every node that a pod can use would break its topology spread constraint."""
     rules = [
@@ -193,11 +196,13 @@ def is_scheduler(pod: Pod) -> bool:
     return pod.labels.get("component") == "kube-scheduler" or pod.labels.get("app") == "openshift-kube-scheduler"
 
 
-@cause("scheduler-down", "Look at the scheduler's pod and its log, or at the provider's control plane.")
+@cause("scheduler-down", "Check the scheduler's pod and its log, or the status of the managed control plane.")
 def scheduler_down(snapshot: Snapshot, pod: Pod) -> Answer:
-    """Pods wait with no verdict and no event, so no scheduler looks at them."""
+    """Pods are pending with no PodScheduled condition and no event, so no scheduler is handling them."""
     name, waited = pod.constraints.scheduler, duration(snapshot.seconds_since(pod.created) or 0)
-    evidence = [Evidence("status", f"pod {pod.path} has had no node and no verdict for {waited}", pod.created)]
+    evidence = [
+        Evidence("status", f"pod {pod.path} has been pending for {waited}, with no scheduling attempt", pod.created)
+    ]
     if name != DEFAULT_SCHEDULER:
         message = f"asks for the scheduler {name}, which does not seem to run"
         advice = "Start that scheduler, or correct schedulerName."
@@ -214,7 +219,7 @@ def scheduler_down(snapshot: Snapshot, pod: Pod) -> Answer:
         return Found(own_pods[0].ref, "is not ready, so no pod is scheduled", evidence, group=name)
     if (snapshot.seconds_since(pod.created) or 0) - _newest_placed(snapshot) > SCHEDULING_SECONDS:
         return None
-    return Found(CLUSTER, "seems to have no scheduler running: new pods get no verdict", evidence, False, group=name)
+    return Found(CLUSTER, "seems to have no scheduler running: new pods stay pending", evidence, False, group=name)
 
 
 @once

@@ -124,9 +124,11 @@ def _has_run_since(pod: Pod, event: Event) -> bool:
     return False
 
 
-@cause("sandbox-failed", "Look at the network plugin and the container runtime on that node.")
+@cause("sandbox-failed", "Check the CNI plugin and the container runtime on that node.")
 def sandbox_failed(snapshot: Snapshot, pod: Pod) -> Answer:
-    """A pod gets no sandbox, mostly for lack of a network. It is the node's fault where several workloads share it."""
+    """A pod's sandbox cannot be created, usually because of a CNI error. If several workloads on a node have this,
+    the node is the cause.
+    """
     events = _setup_events(snapshot, pod, *_SANDBOX_EVENTS)
     if not events:
         return None
@@ -140,7 +142,7 @@ def sandbox_failed(snapshot: Snapshot, pod: Pod) -> Answer:
     )
     if is_shared:
         return Found(Ref("Node", "", pod.node_name), "cannot create sandboxes for its new pods", [evidence])
-    return Found(workload, f"gets no sandbox on node {pod.node_name}", [evidence], pod=pod)
+    return Found(workload, f"fails to create its pod sandbox on node {pod.node_name}", [evidence], pod=pod)
 
 
 SETUP = (config_missing, cannot_be_created, init_killed, sandbox_failed, config_volume_absent)

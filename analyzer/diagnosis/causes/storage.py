@@ -147,9 +147,9 @@ def _provisioners(snapshot: Snapshot) -> list[Pod]:
     return [pod for pod in live if "csi" in pod.name or "provisioner" in pod.name]
 
 
-@cause("volume-mismatch", "Offer a volume that matches the claim, or recreate the claim to match one.")
+@cause("volume-mismatch", "Create a PersistentVolume that matches the claim, or recreate the claim to match one.")
 def volume_mismatch(snapshot: Snapshot, claim: Claim) -> Answer:
-    """Nothing provisions a claim's volume, and each one there fails on class, size, mode or selector, or is taken."""
+    """A claim has no provisioner, and every existing volume is taken or has the wrong class, size, mode or labels."""
     storage_class, volumes = snapshot.index(StorageClass).get(claim.storage_class), snapshot.index(Volume)
     if claim.lost or (storage_class and storage_class.provisions and not claim.volume_name) or not volumes:
         return None
@@ -212,9 +212,9 @@ def _misfits(claim: Claim, volume: Volume) -> list[str]:
     return faults
 
 
-@cause("provisioning-failed", "Look at the provisioner's pods and their logs.")
+@cause("provisioning-failed", "Check the provisioner's pods and their logs.")
 def provisioning_failed(snapshot: Snapshot, claim: Claim) -> Answer:
-    """A claim's provisioner reports that it cannot make the volume."""
+    """A claim's provisioner reports that it cannot create the volume."""
     events = events_of(snapshot, claim, "ProvisioningFailed")
     if not events:
         return None
@@ -222,7 +222,9 @@ def provisioning_failed(snapshot: Snapshot, claim: Claim) -> Answer:
     return Found(claim.ref, "gets no volume from its provisioner", evidence, group=claim.storage_class)
 
 
-@cause("volume-attach-failed", "Release the volume where it is in use, or look at the storage driver on that node.")
+@cause(
+    "volume-attach-failed", "Detach the volume from the node that holds it, or check the CSI driver on the pod's node."
+)
 def volume_attach_failed(snapshot: Snapshot, pod: Pod) -> Answer:
     """A pod's volume cannot be attached to its node, or mounted."""
     events = events_of(snapshot, pod, "FailedAttachVolume") or events_of(

@@ -83,7 +83,7 @@ def _newest_by_clock(objects: Sequence[Object]) -> list[tuple[datetime, Object]]
 def _problem(obj: Object, time: datetime, ahead: timedelta) -> Problem:
     message = (
         f"is dated {timestamp(time)}, {duration(ahead.total_seconds())} ahead of the rest of the snapshot; "
-        "that is not taken for the capture time"
+        "it is not used as the capture time"
     )
     return Problem(
         severity=Severity.WARNING,

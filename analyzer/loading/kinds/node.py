@@ -39,7 +39,7 @@ class Node(ApiObject, frozen=True, kw_only=True):
             features=status.declared_features,
         )
         if not node.allocatable:
-            context.warn(("status",), "has neither allocatable nor capacity, so how full the node is is unknown")
+            context.warn(("status",), "has neither allocatable nor capacity, so the node's utilization is unknown")
         for name, quantity in node.allocatable.items():
             if quantity.masked or quantity.nanos < 0:
                 fault = "is masked, so it is unknown" if quantity.masked else "is negative"
