@@ -17,7 +17,7 @@ from analyzer.analysis.health.services import (
 from analyzer.analysis.masking import quoted
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import Hit, Hits, Unknown, rule
-from analyzer.checks.rules.node_health import lasting
+from analyzer.checks.rules.common import lasting
 from analyzer.model.base import find_condition
 from analyzer.model.errors import Severity
 from analyzer.model.snapshot import Snapshot

@@ -6,6 +6,7 @@ from datetime import datetime
 from analyzer.analysis.health.pods import has_just_joined
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import Hit, Hits, Unknown, rule, whole_seconds
+from analyzer.checks.rules.common import lasting
 from analyzer.model.base import Condition, find_condition
 from analyzer.model.errors import Severity
 from analyzer.model.node import Node
@@ -20,11 +21,6 @@ _FAULT = re.compile(
     "|Hung|Full$|Exhaust|Unreachable|Broken|Fault|Lost|Missing|Offline|Terminat|Preempt|Scheduled$|OutOf"
 )
 _WELL = re.compile("(Ready|Healthy|Available|OK|Ok)$")
-
-
-def lasting(snapshot: Snapshot, since: datetime | None) -> str:
-    seconds = snapshot.seconds_since(since)
-    return "" if seconds is None or seconds < 0 else f" for {duration(seconds)}"
 
 
 @rule(

@@ -7,8 +7,8 @@ from analyzer.analysis.health.quotas import quota_items
 from analyzer.analysis.masking import quoted
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import Hit, Hits, rule
+from analyzer.checks.rules.common import lasting
 from analyzer.checks.rules.network import GET
-from analyzer.checks.rules.node_health import lasting
 from analyzer.model.base import Condition, Object
 from analyzer.model.errors import Severity
 from analyzer.model.fields import Fields

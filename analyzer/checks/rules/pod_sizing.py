@@ -6,8 +6,7 @@ from typing import NamedTuple
 from analyzer.analysis.health.memory import memory_hogs
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import Hit, Hits, rule, whole_seconds
-from analyzer.checks.rules.node_health import lasting
-from analyzer.checks.rules.pod_health import DESCRIBE_POD
+from analyzer.checks.rules.common import DESCRIBE_POD, lasting
 from analyzer.model.demand import PodResources
 from analyzer.model.errors import Severity
 from analyzer.model.pod import Pod

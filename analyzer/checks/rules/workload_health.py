@@ -6,7 +6,7 @@ from analyzer.analysis.health.jobs import failed_jobs
 from analyzer.analysis.masking import quoted
 from analyzer.checks.config import Thresholds
 from analyzer.checks.rule import Hit, Hits, Unknown, rule, whole_seconds
-from analyzer.checks.rules.node_health import lasting
+from analyzer.checks.rules.common import lasting
 from analyzer.model.errors import Severity
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import counted, duration

@@ -1,0 +1,136 @@
+"""Rules on an HPA's maxReplicas."""
+
+from analyzer.admission.policies import Policies
+from analyzer.admission.quota import Quotas
+from analyzer.analysis.hpa.decision import decisions, targets
+from analyzer.analysis.hpa.limits import TOO_MANY
+from analyzer.analysis.hpa.target import Target, newest
+from analyzer.analysis.pending import cluster_of
+from analyzer.analysis.serverless import gets_own_node
+from analyzer.analysis.whatif.blueprint import live_blueprint
+from analyzer.checks.config import Thresholds
+from analyzer.checks.rule import Hit, Hits, Unknown, rule
+from analyzer.checks.rules.common import NO_HPA_TARGET, WHY_HPA
+from analyzer.checks.rules.hpa_advice import setting
+from analyzer.model.errors import Severity
+from analyzer.model.hpa import Hpa
+from analyzer.model.pod import Pod
+from analyzer.model.resources import PODS
+from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import counted
+from analyzer.scheduling.cluster import Cluster
+from analyzer.scheduling.verdict import open_to
+
+
+@rule(
+    "hpa-at-max-replicas",
+    Severity.WARNING,
+    needs=(Hpa.KIND,),
+    advice="Raise maxReplicas if the load is real and the cluster has room; otherwise find what drives the metric.",
+    command=WHY_HPA,
+)
+def hpa_at_max_replicas(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """An autoscaler wants more replicas than maxReplicas allows.
+
+    Running at the maximum is fine; needing more is the problem. The ScalingLimited condition decides; without it,
+    kubesnap redoes the controller's calculation. An HPA whose minReplicas equals its maxReplicas is not reported,
+    nor is one that has stopped scaling, since its conditions are stale.
+    """
+    for hpa in snapshot.hpas:
+        limited, decision = hpa.condition("ScalingLimited"), decisions(snapshot)[hpa.path]
+        is_off = hpa.halt or hpa.metric_failure or hpa.is_disabled or targets(snapshot)[hpa.path].replicas == 0
+        if is_off or hpa.minimum == hpa.max_replicas:
+            continue
+        if limited is None and decision.computed_replicas is None and targets(snapshot)[hpa.path].exists is not False:
+            yield Unknown("an HPA has no usable status")
+        if (limited.holds and limited.reason == TOO_MANY) if limited else decision.limited_reason == TOO_MANY:
+            wanted = decision.unbounded_replicas if (decision.unbounded_replicas or 0) > hpa.max_replicas else None
+            readings = [
+                f"{m.label} {m.current_text} against {m.target_text}" for m in decision.metrics if m.current_text
+            ]
+            message = f"held at maxReplicas ({hpa.max_replicas})" + (f", wants {wanted}" if wanted else "")
+            evidence = {"max_replicas": hpa.max_replicas, "wanted": wanted}
+            yield Hit(hpa, "; ".join((message, *readings)), evidence, advice=_at_max_advice(snapshot, hpa))
+
+
+def _at_max_advice(snapshot: Snapshot, hpa: Hpa) -> str:
+    maximum, target = setting(hpa, "maxReplicas"), targets(snapshot)[hpa.path]
+    if any(pod.waits_for_node for pod in target.live_pods):
+        return f"Get its pending pods scheduled first. Until then a higher {maximum} would not help."
+    return f"Raise {maximum} if the load is real and the cluster has room; otherwise find what drives the metric."
+
+
+@rule(
+    "hpa-max-does-not-fit",
+    Severity.WARNING,
+    needs=(Hpa.KIND, "Node", "Pod"),
+    advice="Add nodes or lower maxReplicas. If a cluster autoscaler adds nodes in time, ignore this rule.",
+    command="kubesnap whatif --hpa-max -n {namespace}",
+)
+def hpa_max_does_not_fit(snapshot: Snapshot, _: Thresholds) -> Hits:
+    """The nodes or the namespace's quota have no room for an autoscaler at its maximum.
+
+    Each autoscaler is checked alone, against quotas, LimitRanges and the free capacity of the nodes that its pods'
+    selectors and tolerations allow. `whatif --hpa-max` schedules all of them together, with every scheduler filter.
+    """
+    policies = Policies(snapshot)
+    quotas = Quotas(policies)
+    for hpa in snapshot.hpas:
+        target = targets(snapshot)[hpa.path]
+        pod = newest(target.live_pods) or target.template
+        if target.exists is False or (pod and gets_own_node(snapshot, pod)):
+            continue
+        if pod is None or not any(node.allocatable for node in snapshot.nodes):
+            yield Unknown("allocatable resources are not known" if pod else NO_HPA_TARGET)
+            continue
+        placed = sum(bool(each.node_name) for each in target.live_pods) if target.pods else target.replicas or 0
+        needed = hpa.max_replicas - placed
+        room = _room_for(pod, needed, cluster_of(snapshot)) if needed > 0 else needed
+        existing = len(target.live_pods) if target.pods else placed
+        admitted, refusal = _admissible(hpa, target, hpa.max_replicas - existing, policies, quotas)
+        if refusal and existing + admitted <= placed + room:
+            message = f"admission allows only {existing + admitted} of its {hpa.max_replicas} replicas: {refusal}"
+            evidence = {"max_replicas": hpa.max_replicas, "needed": needed, "room": existing - placed + admitted}
+            yield Hit(
+                hpa, message, evidence, advice=f"Raise the quota or LimitRange, or lower {setting(hpa, 'maxReplicas')}."
+            )
+        elif room < needed:
+            fitting = f"at most {room}" if room and snapshot.coverage["Pod"].partial else room
+            message = (
+                f"its maximum of {hpa.max_replicas} needs {counted(needed, 'more pod')}; there is room for {fitting}"
+            )
+            evidence = {"max_replicas": hpa.max_replicas, "needed": needed, "room": room}
+            yield Hit(hpa, message, evidence, advice=_room_advice(hpa))
+
+
+def _admissible(hpa: Hpa, target: Target, more: int, policies: Policies, quotas: Quotas) -> tuple[int, str | None]:
+    """How many more pods the namespace's quotas and LimitRanges admit, and why not all."""
+    is_governed = quotas.of(hpa.namespace) or policies.every("LimitRange", hpa.namespace)
+    if more <= 0 or not is_governed or not (target.workload or target.live_pods):
+        return more, None
+    blueprint = live_blueprint(policies, hpa.target, target.live_pods)
+    if blueprint.refusal:
+        return 0, blueprint.refusal
+    admitted, refusal = quotas.take(blueprint.charge, more)
+    quotas.add(blueprint.charge, -admitted)
+    return admitted, refusal
+
+
+def _room_advice(hpa: Hpa) -> str:
+    if (hpa.desired_replicas or 0) >= hpa.max_replicas:
+        return "Add nodes: it already asks for its maximum."
+    lower = f"lower {setting(hpa, 'maxReplicas')}"
+    return f"Add nodes or {lower}. If a cluster autoscaler adds nodes in time, ignore this rule."
+
+
+def _room_for(pod: Pod, enough: int, cluster: Cluster) -> int:
+    sizes = {name: size for name, size in pod.demand.requested.items() if size > 0} | {PODS: 1}
+    nodes = open_to(pod, cluster)
+    for name, size in sizes.items():
+        nodes &= ~cluster.lacking(name, size)
+    if nodes.bit_count() >= enough:
+        return enough
+    room = 0
+    for info in cluster.members(nodes):
+        room += min((info.free(r) // size for r, size in sizes.items() if cluster.knows_room(info, r)), default=enough)
+    return room
