@@ -12,9 +12,9 @@ import msgspec
 import platformdirs
 
 from analyzer.loading.inputs import Input
-from analyzer.model.built_in_kinds import BUILT_IN_KINDS
+from analyzer.model.built_in_kinds import KNOWN_KINDS
 from analyzer.model.errors import KubesnapError
-from analyzer.model.kinds import KINDS, Kind
+from analyzer.model.kinds import Kind
 from analyzer.model.snapshot import Snapshot
 from analyzer.store.blocks import Blocks
 from analyzer.store.index import Index, delete_index, open_index, write_index
@@ -86,7 +86,7 @@ def current_index() -> Index | None:
 def _kinds_in(snapshot: Snapshot) -> list[Kind]:
     from analyzer.kubectl.api_resources import custom_kinds
 
-    known = (*KINDS.values(), *BUILT_IN_KINDS.values(), *custom_kinds(snapshot))
+    known = (*KNOWN_KINDS.values(), *custom_kinds(snapshot))
     return [kind for kind in known if snapshot.of_kind(kind)]
 
 

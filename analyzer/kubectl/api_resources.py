@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from msgspec import structs
 
 from analyzer.model.base import Object
-from analyzer.model.built_in_kinds import BUILT_IN_KINDS
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS, KNOWN_KINDS
 from analyzer.model.errors import KubesnapError, did_you_mean
 from analyzer.model.fields import Fields
 from analyzer.model.kinds import KINDS, Kind
@@ -15,7 +15,6 @@ from analyzer.model.record import GroupKind, Record
 from analyzer.model.snapshot import Snapshot
 
 _DEFINITIONS = BUILT_IN_KINDS["CustomResourceDefinition"]
-_OWN_KINDS = KINDS | BUILT_IN_KINDS
 _SERVED_AS = {"nodes.metrics.k8s.io": "nodemetrics", "pods.metrics.k8s.io": "podmetrics"}
 _PLURAL = re.compile(r"[a-z0-9-]+")
 _CATEGORIES = {
@@ -40,7 +39,7 @@ _OPENSHIFT_IN_ALL = (
 def built_in_kind(word: str) -> Kind | None:
     """Kubernetes' own kinds come before any custom one of the same name, so no snapshot is needed to tell them."""
     word = _SERVED_AS.get(word.lower(), word)
-    return next((kind for kind in _OWN_KINDS.values() if kind.is_called(word)), None)
+    return next((kind for kind in KNOWN_KINDS.values() if kind.is_called(word)), None)
 
 
 def is_kubernetes_kind(word: str) -> bool:
@@ -55,7 +54,7 @@ def resolve_kinds(snapshot: Snapshot, word: str) -> list[Kind]:
 
 
 def _category(snapshot: Snapshot, name: str) -> list[Kind]:
-    members = [_OWN_KINDS[kind] for kind in _CATEGORIES.get(name, ())]
+    members = [KNOWN_KINDS[kind] for kind in _CATEGORIES.get(name, ())]
     if name == "all":
         held = {group_kind_of(kind): kind for kind in held_kinds(snapshot)}
         members += [held[group_kind] for group_kind in _OPENSHIFT_IN_ALL if group_kind in held]
@@ -67,7 +66,7 @@ def _category(snapshot: Snapshot, name: str) -> list[Kind]:
 
 def held_kinds(snapshot: Snapshot) -> list[Kind]:
     """Those that have objects in the snapshot, or are known to have been collected, by group and name."""
-    kinds = {group_kind_of(kind): kind for kind in (*custom_kinds(snapshot), *_OWN_KINDS.values())}
+    kinds = {group_kind_of(kind): kind for kind in (*custom_kinds(snapshot), *KNOWN_KINDS.values())}
     held = [kind for kind in kinds.values() if not snapshot.coverage_of(kind).absent]
     return sorted(held, key=lambda kind: (kind.group, kind.plural))
 
@@ -90,7 +89,7 @@ def resolve_kind(snapshot: Snapshot, word: str) -> Kind:
     custom = custom_kinds(snapshot)
     if found := next((kind for kind in custom if kind.is_called(word)), built_in):
         return found
-    hint = did_you_mean(word, [kind.plural for kind in (*_OWN_KINDS.values(), *custom)])
+    hint = did_you_mean(word, [kind.plural for kind in (*KNOWN_KINDS.values(), *custom)])
     raise KubesnapError(
         f'the snapshot has no resource type "{word}"{hint}. If the cluster has it, collect it with: '
         f"kubectl get {word} -A -o yaml"

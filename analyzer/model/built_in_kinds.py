@@ -61,8 +61,9 @@ BUILT_IN_KINDS = {
         Kind("ImageStream", "imagestreams", "image.openshift.io/v1", True, "is"),
     )
 }
+KNOWN_KINDS = KINDS | BUILT_IN_KINDS
+"""Kubernetes' own kinds, typed or not."""
 
 
 def known_kind(name: str) -> Kind:
-    """One of Kubernetes' own, typed or not."""
-    return KINDS.get(name) or BUILT_IN_KINDS[name]
+    return KNOWN_KINDS[name]

@@ -1,7 +1,6 @@
 """What is kept of each kind. A field that is not listed is removed, and so is the body of a kind that is not."""
 
-from analyzer.model.built_in_kinds import BUILT_IN_KINDS
-from analyzer.model.kinds import KINDS
+from analyzer.model.built_in_kinds import KNOWN_KINDS
 from analyzer.model.record import GroupKind
 from analyzer.redaction.kept_common import (
     ANNOTATIONS,
@@ -267,7 +266,7 @@ _BY_KIND: dict[str, Fields] = {
 }
 _SCALED: Fields = {"spec": {"scaleTargetRef": REFERENCE}}
 _KEPT: dict[GroupKind, Fields] = {
-    **{GroupKind((KINDS | BUILT_IN_KINDS)[kind].group, kind): _ANY_KIND | shape for kind, shape in _BY_KIND.items()},
+    **{GroupKind(KNOWN_KINDS[kind].group, kind): _ANY_KIND | shape for kind, shape in _BY_KIND.items()},
     GroupKind("keda.sh", "ScaledObject"): _ANY_KIND | _SCALED,
     GroupKind("http.keda.sh", "HTTPScaledObject"): _ANY_KIND | _SCALED,
 }

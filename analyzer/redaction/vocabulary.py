@@ -2,8 +2,7 @@
 
 import re
 
-from analyzer.model.built_in_kinds import BUILT_IN_KINDS
-from analyzer.model.kinds import KINDS
+from analyzer.model.built_in_kinds import KNOWN_KINDS
 from analyzer.model.quantity import MASK
 
 WORD = re.compile(r"[^\W_]+")
@@ -90,7 +89,7 @@ PROSE = _words(
     unmounted unpack unreachable unschedulable untolerated up update updated upstream usage use used user username
     using utilization valid value version victim victims volume volumes wait waiting warning was webhook were when
     which while will with within without work working write x509 yet zero zone"""
-).union(*(kind.names for kind in (KINDS | BUILT_IN_KINDS).values()))
+).union(*(kind.names for kind in KNOWN_KINDS.values()))
 """What the messages of Kubernetes and of container runtimes are made of."""
 
 

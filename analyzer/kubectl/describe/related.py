@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from analyzer.model.base import Object, Ref
-from analyzer.model.built_in_kinds import BUILT_IN_KINDS
+from analyzer.model.built_in_kinds import known_kind
 from analyzer.model.fields import Fields
-from analyzer.model.kinds import KINDS, Kind
 from analyzer.model.once import once
 from analyzer.model.snapshot import Snapshot
 
@@ -19,15 +18,11 @@ def controlled(snapshot: Snapshot, owner: Object, kind: str) -> list[Object]:
     return [obj for obj in candidates if not owner.uid or _controller_uid(snapshot, obj) in ("", owner.uid)]
 
 
-def _kind(name: str) -> Kind:
-    return KINDS.get(name) or BUILT_IN_KINDS[name]
-
-
 @once
 def _by_controller(snapshot: Snapshot) -> Mapping[tuple[str, Ref], Sequence[Object]]:
     found = defaultdict(list)
     for kind in _CONTROLLED_KINDS:
-        for obj in snapshot.of_kind(_kind(kind)).values():
+        for obj in snapshot.of_kind(known_kind(kind)).values():
             if obj.owner:
                 found[kind, Ref(obj.owner.kind, obj.namespace, obj.owner.name)].append(obj)
     return found

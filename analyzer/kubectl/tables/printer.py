@@ -10,15 +10,13 @@ from analyzer.kubectl.tables.column import AGE, NAME, Column, Row, Table, labels
 from analyzer.kubectl.tables.custom import defined_table
 from analyzer.kubectl.tabwriter import align_table
 from analyzer.model.base import Object, Value
-from analyzer.model.built_in_kinds import BUILT_IN_KINDS
-from analyzer.model.kinds import KINDS
+from analyzer.model.built_in_kinds import KNOWN_KINDS
 from analyzer.model.record import GroupKind, Record
 from analyzer.model.snapshot import Snapshot
 
 _LINE_BREAK = re.compile(r"[\f\n\r].*", re.DOTALL)
-_OWN_KINDS = KINDS | BUILT_IN_KINDS
 _TABLES: dict[GroupKind, Table] = {
-    GroupKind(_OWN_KINDS[kind].group, kind): table
+    GroupKind(KNOWN_KINDS[kind].group, kind): table
     for family in (api_server, cluster, network, storage, workloads)
     for kind, table in family.TABLES.items()
 }
