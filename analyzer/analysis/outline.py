@@ -58,7 +58,9 @@ def cited(entries: Sequence[Entry], incidents: Sequence[Incident]) -> list[int]:
     for incident in incidents:
         involved = {each.ref for each in (incident.cause, *incident.effects)}
         for evidence in incident.evidence:
-            for index in by_second.get(evidence.time.replace(microsecond=0), ()) if evidence.time else ():
+            if evidence.time is None:
+                continue
+            for index in by_second.get(evidence.time.replace(microsecond=0), ()):
                 entry = entries[index]
                 if entry.ref in involved or (entry.message and entry.message in evidence.text):
                     found.append(index)

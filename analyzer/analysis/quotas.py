@@ -23,7 +23,9 @@ def quota_uses(snapshot: Snapshot, namespaces: Sequence[str] = ()) -> list[Quota
     """As each quota's status has it."""
     uses = []
     for quota in snapshot.records_of("ResourceQuota").values():
-        for item in quota_items(snapshot, quota) if not namespaces or quota.namespace in namespaces else ():
+        if namespaces and quota.namespace not in namespaces:
+            continue
+        for item in quota_items(snapshot, quota):
             used, hard = quota_amount(item.resource, item.used), quota_amount(item.resource, item.hard)
             uses.append(
                 QuotaUse(

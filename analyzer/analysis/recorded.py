@@ -107,8 +107,11 @@ def unexplained_refusal(snapshot: Snapshot, pod: Pod) -> str | None:
 def _tally(message: str) -> Tally:
     """Older schedulers name each taint, and all append what preemption found."""
     head, _, rest = _TAINT.sub("taint(s)", message).partition(": ")
+    if not head.endswith("nodes are available"):
+        return Tally(head, {})
+    first_sentence = re.split(r"\.+(?: |$)", rest)[0]
     counts: dict[str, int] = defaultdict(int)
-    for entry in re.split(r"\.+(?: |$)", rest)[0].split(", ") if head.endswith("nodes are available") else ():
+    for entry in first_sentence.split(", "):
         count, _, reason = entry.partition(" ")
         if not (count.isascii() and count.isdigit() and len(count) < 9):
             # A verdict on the whole pod, which 1.24 counts once for each node.

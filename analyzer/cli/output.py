@@ -66,15 +66,12 @@ class Output:
         """`others` render the formats that are not made from the view."""
         texts = []
         for format_, path in self.targets:
-            terminal = console.terminal() if path == _STDOUT else Terminal()
-            texts.append(
-                (
-                    path,
-                    others[format_](result)
-                    if others and format_ in others
-                    else _render(format_, result, view, terminal),
-                )
-            )
+            if others and format_ in others:
+                text = others[format_](result)
+            else:
+                terminal = console.terminal() if path == _STDOUT else Terminal()
+                text = _render(format_, result, view, terminal)
+            texts.append((path, text))
         for path, text in sorted(texts, key=lambda each: each[0] == _STDOUT):
             if path == _STDOUT:
                 console.write([text])

@@ -9,7 +9,7 @@ import msgspec
 from analyzer.analysis.utilization import Policy
 from analyzer.config.settings_file import SettingsFile
 from analyzer.loading.parsing.exact_yaml import ExactYaml, YamlError
-from analyzer.loading.parsing.scalars import Doubtful
+from analyzer.loading.parsing.scalars import AmbiguousScalar
 from analyzer.model.base import ApiValue
 from analyzer.model.errors import KubesnapError
 
@@ -89,7 +89,7 @@ def _settled(tree: Any) -> Any:
         return {key: str(value) if key == "name" else _settled(value) for key, value in tree.items()}
     if isinstance(tree, list):
         return [_settled(value) for value in tree]
-    return tree.typed if isinstance(tree, Doubtful) else tree
+    return tree.typed if isinstance(tree, AmbiguousScalar) else tree
 
 
 def _unwrapped(tree: Any) -> Any:

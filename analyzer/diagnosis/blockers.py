@@ -18,7 +18,7 @@ from analyzer.scheduling.refusal import Refusal, Reporting
 from analyzer.scheduling.verdict import judge
 
 Stage = Literal[
-    "labels", "zone", "taints", "cordon", "health", "room", "ports", "volumes", "repelled", "attracted", "spread"
+    "labels", "zone", "taints", "cordon", "health", "room", "ports", "volumes", "anti-affinity", "affinity", "spread"
 ]
 # From what a pod is meant for to what happens to be in its way. Each pattern finds the scheduler's words.
 _STAGES: dict[Stage, str] = {
@@ -30,8 +30,8 @@ _STAGES: dict[Stage, str] = {
     "room": r"Insufficient|Too many pods",
     "ports": r"free ports",
     "volumes": r"persistent volumes to bind|unbound immediate|persistentvolumeclaim \"",
-    "repelled": r"anti-affinity",
-    "attracted": r"pod affinity rules",
+    "anti-affinity": r"anti-affinity",
+    "affinity": r"pod affinity rules",
     "spread": r"topology spread",
 }
 _MOST_EXPLAINED = 200

@@ -48,9 +48,8 @@ def rollout_evidence(snapshot: Snapshot, pod: Pod) -> Iterator[Evidence]:
         yield from _compared(snapshot, pod, history, new, old)
     elif pair := _pods(snapshot, pod):
         yield from _compared(snapshot, pod, pair, *pair)
-    else:
-        workload = snapshot.workload(snapshot.workload_of(pod))
-        for event in events_of(snapshot, workload, "ScalingReplicaSet")[:1] if workload else ():
+    elif workload := snapshot.workload(snapshot.workload_of(pod)):
+        for event in events_of(snapshot, workload, "ScalingReplicaSet")[:1]:
             yield Evidence("change", event.message, event.first_seen)
 
 

@@ -86,7 +86,7 @@ def diagnose(
             draft.findings.append(finding)
     ranked = []
     for draft in drafts.values():
-        harm, summary = min(_harm(snapshot, draft, finding) for finding in _one_each(draft.findings))[::2]
+        harm, _, summary = min(_harm(snapshot, draft, finding) for finding in _one_each(draft.findings))
         incident = _incident(snapshot, draft, summary)
         rank = (harm, incident.cause.code == UNEXPLAINED, -len(incident.effects), not draft.start.certain)
         ranked.append((rank, incident, draft.findings))
@@ -203,7 +203,8 @@ def _effects(snapshot: Snapshot, draft: Draft) -> list[Effect]:
     states: dict[Ref, list[str]] = defaultdict(list)
     for (owner, rule), count in pods.items():
         if rule.startswith("pod-") and rule in FAILURES:
-            states[owner].append(f"{counted(count, 'pod')} {_POD_STATES.get(rule, rule[4:].replace('-', ' '))}")
+            state = _POD_STATES.get(rule, rule.removeprefix("pod-").replace("-", " "))
+            states[owner].append(f"{counted(count, 'pod')} {state}")
     for finding in _one_each(draft.findings):
         own = [] if finding.workload else [finding.message.partition("; MinimumReplicas")[0]]
         said[finding.owner] = "; ".join(own + states[finding.owner])

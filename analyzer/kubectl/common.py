@@ -85,7 +85,9 @@ def go_quoted(text: str) -> str:
             return "\\" + _GO_ESCAPES[character]
         if character.isprintable():
             return character
-        return f"\\x{code:02x}" if code < 0x80 else f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}"
+        if code < 0x80:
+            return f"\\x{code:02x}"
+        return f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}"
 
     return '"' + "".join(map(escaped, text)) + '"'
 

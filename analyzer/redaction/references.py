@@ -25,8 +25,10 @@ class References:
 
     def services(self, namespace: str, name: str, value: str) -> list[str]:
         """Each is spelled from the Service, and not taken from the value."""
+        if not services(self._snapshot):
+            return []
         found = []
-        for address in addresses_in_setting(name, value) if services(self._snapshot) else ():
+        for address in addresses_in_setting(name, value):
             if service := resolve(self._snapshot, address.host, namespace):
                 host = f"{service.record.name}.{service.record.namespace}.svc."
                 found.append(f"{host}:{address.port}" if address.port else host)

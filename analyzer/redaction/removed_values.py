@@ -63,7 +63,9 @@ class RemovedValues:
         data = secret.get("data")
         self.add([secret.get("stringData"), data], "", is_secret=True)
         self.add(secret, "")
-        for value in data.values() if isinstance(data, dict) else ():
+        if not isinstance(data, dict):
+            return
+        for value in data.values():
             try:
                 self.add(base64.b64decode(str(value)).decode(), "", is_secret=True)
             except ValueError:  # not base64, or not text

@@ -72,8 +72,10 @@ def logs_of(snapshot: Snapshot, namespace: str, pod_name: str) -> list[Log]:
 
 def every_log(snapshot: Snapshot) -> Iterator[tuple[str, str, Log]]:
     """Each log once, with its namespace and pod as far as they are known."""
+    if not snapshot.logs:
+        return
     seen = set()
-    for pod in snapshot.pods if snapshot.logs else ():
+    for pod in snapshot.pods:
         for log in logs_of(snapshot, pod.namespace, pod.name):
             if not (log.mixes_containers and log.file in seen):
                 yield pod.namespace, pod.name, structs.replace(log, container="") if log.mixes_containers else log
@@ -148,8 +150,10 @@ def _keys_by_pod(snapshot: Snapshot) -> Mapping[str, Sequence[LogKey]]:
 def _namespaces_by_pod_name(snapshot: Snapshot) -> Mapping[str, Sequence[str]]:
     """For the pods that have a log without a namespace: it is theirs only if the name is not used twice."""
     names = {key.pod for key in snapshot.logs if not key.namespace}
+    if not names:
+        return {}
     found = defaultdict(list)
-    for pod in snapshot.pods if names else ():
+    for pod in snapshot.pods:
         if pod.name in names:
             found[pod.name].append(pod.namespace)
     return found

@@ -87,8 +87,10 @@ def _by_address(snapshot: Snapshot) -> Mapping[str, Service]:
 @once
 def workload_addresses(snapshot: Snapshot) -> Sequence[tuple[Workload, Address]]:
     """Empty where no Services were collected to set them against."""
+    if not services(snapshot):
+        return []
     found = []
-    for workload in serving_workloads(snapshot) if services(snapshot) else ():
+    for workload in serving_workloads(snapshot):
         if workload.wanted:
             # One of its newest pods has the same addresses, and other rules read its spec too.
             pods = pods_of(snapshot, workload)

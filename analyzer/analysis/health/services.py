@@ -92,8 +92,9 @@ def selected_workloads(snapshot: Snapshot, service: Service) -> list[Workload]:
 def _workloads_by_label(snapshot: Snapshot) -> Mapping[tuple[str, str, str], Sequence[Workload]]:
     found = defaultdict(list)
     for workload in serving_workloads(snapshot):
-        for key, value in workload.template.labels.items() if workload.template else ():
-            found[workload.namespace, key, value].append(workload)
+        if workload.template:
+            for key, value in workload.template.labels.items():
+                found[workload.namespace, key, value].append(workload)
     return found
 
 
@@ -191,7 +192,9 @@ def port_faults(snapshot: Snapshot, service: Service) -> Iterator[PortFault]:
     has = listing(
         f"{port.number}/{port.protocol}" + (f" ({port.name})" if port.name else "") for port in sorted(declared)
     )
-    for port in service.ports if specs else ():
+    if not specs:
+        return
+    for port in service.ports:
         same = [each for each in declared if port.target in (each.name, str(each.number))]
         if any(each.protocol == port.protocol for each in same) or _is_resolved(snapshot, service, port):
             continue

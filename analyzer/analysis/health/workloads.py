@@ -168,7 +168,9 @@ def _idlers(snapshot: Snapshot) -> Mapping[Ref, str]:
         if hpa.owner or hpa.min_replicas == 0 or hpa.name.startswith("keda-hpa-"):
             found[hpa.target] = f"{hpa.owner.kind} {hpa.owner.name}" if hpa.owner else f"HPA {hpa.name}"
     for kind, records in snapshot.records.items():
-        for record in records.values() if kind.kind in ("ScaledObject", "HTTPScaledObject") else ():
+        if kind.kind not in ("ScaledObject", "HTTPScaledObject"):
+            continue
+        for record in records.values():
             target = Fields.of(snapshot, record)["spec"]["scaleTargetRef"]
             ref = Ref(str(target["kind"]) or "Deployment", record.namespace, str(target["name"]))
             found[ref] = f"{record.kind} {record.name}"

@@ -43,7 +43,7 @@ def hpa_at_max_replicas(snapshot: Snapshot, _: Thresholds) -> Hits:
             continue
         if limited is None and decision.computed_replicas is None and targets(snapshot)[hpa.path].exists is not False:
             yield Unknown("an HPA has no usable status")
-        if (limited.holds and limited.reason == TOO_MANY) if limited else decision.limited_reason == TOO_MANY:
+        if _is_held_at_max(hpa, decision.limited_reason):
             wanted = decision.unbounded_replicas if (decision.unbounded_replicas or 0) > hpa.max_replicas else None
             readings = [
                 f"{m.label} {m.current_text} against {m.target_text}" for m in decision.metrics if m.current_text
@@ -51,6 +51,12 @@ def hpa_at_max_replicas(snapshot: Snapshot, _: Thresholds) -> Hits:
             message = f"held at maxReplicas ({hpa.max_replicas})" + (f", wants {wanted}" if wanted else "")
             evidence = {"max_replicas": hpa.max_replicas, "wanted": wanted}
             yield Hit(hpa, "; ".join((message, *readings)), evidence, advice=_at_max_advice(snapshot, hpa))
+
+
+def _is_held_at_max(hpa: Hpa, computed_reason: str | None) -> bool:
+    if limited := hpa.condition("ScalingLimited"):
+        return limited.holds and limited.reason == TOO_MANY
+    return computed_reason == TOO_MANY
 
 
 def _at_max_advice(snapshot: Snapshot, hpa: Hpa) -> str:

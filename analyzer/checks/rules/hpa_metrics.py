@@ -30,13 +30,13 @@ def hpa_target_without_requests(snapshot: Snapshot, _: Thresholds) -> Hits:
     """
     for hpa in snapshot.hpas:
         target = targets(snapshot)[hpa.path]
-        if _shares_of_requests(hpa) and target.template is None and target.exists is not False:
+        if _utilization_metrics(hpa) and target.template is None and target.exists is not False:
             yield Unknown(NO_HPA_TARGET)
         if hit := _missing_request(snapshot, hpa):
             yield hit
 
 
-def _shares_of_requests(hpa: Hpa) -> list[MetricId]:
+def _utilization_metrics(hpa: Hpa) -> list[MetricId]:
     return [metric.id for metric in hpa.metrics if target_type(metric) == "Utilization"]
 
 
@@ -48,7 +48,7 @@ def _missing_request(snapshot: Snapshot, hpa: Hpa) -> Hit | None:
     if active and active.holds:
         pods = [pod for pod in pods if pod.live]  # the controller's word counts for more than a pod that is over
     distinct = {(id(pod.resources), pod.path in others): pod for pod in pods}.values()
-    for metric, pod in product(_shares_of_requests(hpa), distinct):
+    for metric, pod in product(_utilization_metrics(hpa), distinct):
         container = request_of(pod, metric)
         if not isinstance(container, str):
             continue

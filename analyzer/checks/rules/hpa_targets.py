@@ -59,19 +59,19 @@ def hpa_duplicate_target(snapshot: Snapshot, _: Thresholds) -> Hits:
     The controller refuses to act on them, or they undo each other's work.
     """
     for hpa in snapshot.hpas:
-        rivals = _rivals(snapshot)[hpa.path]
-        if len(rivals) > 1:
-            message = f"{hpa.reference} is also scaled by {listing(each.name for each in rivals if each is not hpa)}"
+        sharing = _sharing_target(snapshot)[hpa.path]
+        if len(sharing) > 1:
+            message = f"{hpa.reference} is also scaled by {listing(each.name for each in sharing if each is not hpa)}"
             if hpa.halt:
                 message += f"; {recorded_words(hpa.halt)}"
             advice = None
-            if managed := next(filter(manager, rivals), None):
+            if managed := next(filter(manager, sharing), None):
                 advice = f"Keep only {managed.name}, and add what is missing to the {setting(managed, 'metrics')}."
-            yield Hit(hpa, message, {"autoscalers": len(rivals)}, advice=advice)
+            yield Hit(hpa, message, {"autoscalers": len(sharing)}, advice=advice)
 
 
 @once
-def _rivals(snapshot: Snapshot) -> Mapping[str, Sequence[Hpa]]:
+def _sharing_target(snapshot: Snapshot) -> Mapping[str, Sequence[Hpa]]:
     """For each autoscaler, all that have its target."""
     by_target = defaultdict(list)
     for hpa in snapshot.hpas:
@@ -98,7 +98,7 @@ def hpa_not_scaling(snapshot: Snapshot, _: Thresholds) -> Hits:
         if target.exists is False:
             continue
         if halt:
-            if halt.reason != "AmbiguousSelector" or len(_rivals(snapshot)[hpa.path]) == 1:
+            if halt.reason != "AmbiguousSelector" or len(_sharing_target(snapshot)[hpa.path]) == 1:
                 advice = _ADVICE_BY_REASON.get(halt.reason)
                 if advice and manager(hpa):
                     advice += f" The HPA is managed by {manager(hpa)}, so make any change there."

@@ -44,7 +44,10 @@ def node_not_ready(snapshot: Snapshot, _: Thresholds) -> Hits:
             pods = None if snapshot.coverage["Pod"].absent else len(snapshot.pods_by_node.get(node.name, ()))
             cause = (ready.message or ready.reason).removesuffix(".")
             message = f"Ready is {ready.status}{lasting(snapshot, ready.last_transition_time)}"
-            message += (f": {cause}" if cause else "") + (f"; it has {counted(pods, 'pod')}" if pods else "")
+            if cause:
+                message += f": {cause}"
+            if pods:
+                message += f"; it has {counted(pods, 'pod')}"
             seconds = snapshot.seconds_since(ready.last_transition_time)
             yield Hit(node, message, {"seconds": whole_seconds(seconds), "pods": pods})
 

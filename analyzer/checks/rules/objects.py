@@ -135,7 +135,9 @@ def object_not_ready(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     Ready, Available or Healthy is False, or Degraded, Failed, Failing or Stalled is True, and has been for a while.
     """
     for kind, records in snapshot.records.items():
-        for record in records.values() if kind.kind != "APIService" else ():
+        if kind.kind == "APIService":
+            continue  # it has a rule of its own
+        for record in records.values():
             if bad := _bad_conditions(snapshot, record, thresholds.not_ready_seconds):
                 parts = [
                     f"{each.type} is {each.status}{lasting(snapshot, each.last_transition_time)}: "
@@ -146,8 +148,10 @@ def object_not_ready(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
 
 
 def _bad_conditions(snapshot: Snapshot, record: Record, patience: int) -> list[Condition]:
+    if record.deleted:
+        return []
     found = []
-    for each in record.conditions if not record.deleted else ():
+    for each in record.conditions:
         is_bad = (each.type in _GOOD_IF_TRUE and each.status == "False") or (each.type in _BAD_IF_TRUE and each.holds)
         if is_bad and not any(word in each.reason for word in _AT_REST):
             seconds = snapshot.seconds_since(each.last_transition_time or record.created)

@@ -15,7 +15,7 @@ from analyzer.model.words import duration
 
 
 @once
-def _eventful(snapshot: Snapshot) -> Sequence[tuple[Pod, ContainerStatus]]:
+def _waiting_or_ended(snapshot: Snapshot) -> Sequence[tuple[Pod, ContainerStatus]]:
     """The containers that wait or have ever ended: few, so the rules need not each go through all."""
     return [
         (pod, status)
@@ -28,7 +28,7 @@ def _eventful(snapshot: Snapshot) -> Sequence[tuple[Pod, ContainerStatus]]:
 
 def _waiting_for(snapshot: Snapshot, reasons: Sequence[str]) -> Iterator[Hit]:
     found: dict[str, Hit] = {}
-    for pod, status in _eventful(snapshot):
+    for pod, status in _waiting_or_ended(snapshot):
         if not pod.finished and status.state.waiting and status.state.waiting.reason in reasons:
             message = symptoms.container_symptom(snapshot, pod, status) or ""
             found.setdefault(pod.path, Hit(pod, message, {"restarts": status.restarts}))
@@ -50,7 +50,7 @@ def pod_oom_killed(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     """
     yield from without_status(snapshot)
     seen = set()
-    for pod, status in _eventful(snapshot):
+    for pod, status in _waiting_or_ended(snapshot):
         end = status.last_end
         if end and end.reason == "OOMKilled" and pod.path not in seen and not was_retried(snapshot, pod):
             age = snapshot.seconds_since(end.finished_at)
@@ -77,7 +77,7 @@ def pod_crash_looping(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     """
     yield from without_status(snapshot)
     found: dict[str, Hit] = {}
-    for pod, status in _eventful(snapshot):
+    for pod, status in _waiting_or_ended(snapshot):
         if is_crashing(snapshot, pod, status, thresholds):
             message = symptoms.restarts(snapshot, pod, status)
             found.setdefault(pod.path, Hit(pod, message, {"restarts": status.restarts}))
@@ -85,8 +85,10 @@ def pod_crash_looping(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
 
 
 def is_crashing(snapshot: Snapshot, pod: Pod, status: ContainerStatus, thresholds: Thresholds) -> bool:
-    if pod.finished or status.state.waiting:
-        return not pod.finished and bool(status.state.waiting and status.state.waiting.reason == pods.CRASH_LOOP)
+    if pod.finished:
+        return False
+    if status.state.waiting:
+        return status.state.waiting.reason == pods.CRASH_LOOP
     if pods.crashed_again(status):
         return True
     end = status.last_end
@@ -110,7 +112,7 @@ def pod_restarting(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     """
     yield from without_status(snapshot)
     found: dict[str, Hit] = {}
-    for pod, status in _eventful(snapshot):
+    for pod, status in _waiting_or_ended(snapshot):
         if pod.live and pods.keeps_restarting(snapshot, pod, status, thresholds.restarts):
             is_done = status in pod.init_statuses and status.state.terminated
             if not is_done and not is_crashing(snapshot, pod, status, thresholds):

@@ -37,7 +37,9 @@ def pod_rejected(snapshot: Snapshot, _: Thresholds) -> Hits:
         if pods.was_rejected(pod):
             rejected[snapshot.workload_of(pod)].append(pod)
     for group in rejected.values():
-        for pod in group if len(group) >= _MANY_REJECTED else ():
+        if len(group) < _MANY_REJECTED:
+            continue
+        for pod in group:
             yield Hit(pod, f"rejected by {pod.node_name}: {pod.reason}: {pod.message.strip()}".removesuffix(": "))
 
 

@@ -77,6 +77,7 @@ def capacity(
         label_columns=label_columns or (),
     )
     out.emit(result, capacity_view, {"csv": render_csv})
-    for caveat in result.caveats if out.has("csv") else ():
-        console.say("warning", caveat)
+    if out.has("csv"):
+        for caveat in result.caveats:
+            console.say("warning", caveat)
     source.finish(snapshot)

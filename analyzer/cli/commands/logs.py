@@ -88,9 +88,13 @@ def logs(
     if container and all_containers:
         raise KubesnapError("give either a container or --all-containers")
     pattern = None if grep is None else _compiled(grep, ignore_case)
+    if all_namespaces:
+        namespace = None
+    elif not namespace:
+        namespace = None if pattern else "default"
     request = LogRequest(
         target=target,
-        namespace=None if all_namespaces else namespace or (None if pattern else "default"),
+        namespace=namespace,
         selector=parse_selector(selector),
         container=container,
         all_containers=all_containers,
@@ -125,7 +129,9 @@ def _pod_and_container(
         raise KubesnapError("give either a pod or -l")
     if len(targets) > 2 or (len(targets) == 2 and container):
         raise KubesnapError("give one pod and at most one container; the snapshot goes after -f")
-    return targets[0] if targets else None, targets[1] if len(targets) == 2 else container
+    if len(targets) == 2:
+        return targets[0], targets[1]
+    return (targets[0] if targets else None), container
 
 
 def _prefix(found: "PodLog") -> str:

@@ -68,8 +68,9 @@ def utilization(
     snapshot = source.load(inputs)
     result = utilization(snapshot, chosen, selector=selector)
     out.emit(result, utilization_view, {"log": render_log})
-    for caveat in result.caveats if out.has("log") else ():
-        console.say("warning", caveat)
+    if out.has("log"):
+        for caveat in result.caveats:
+            console.say("warning", caveat)
     source.finish(snapshot)
 
 

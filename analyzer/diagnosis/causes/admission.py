@@ -65,7 +65,8 @@ def quota_refused_service(snapshot: Snapshot, quota: Object) -> Answer:
 
 def _wants_service(snapshot: Snapshot, workload: Workload, neighbours: list[Workload], served: set[str]) -> str | None:
     if callers := clients(snapshot).get(workload.path):
-        return f"{listing(map(str, callers), 3)} call{'s' * (len(callers) == 1)} {workload.name}, which has no Service"
+        verb = "calls" if len(callers) == 1 else "call"
+        return f"{listing(map(str, callers), 3)} {verb} {workload.name}, which has no Service"
     listening = {each.name for each in neighbours if spec_of(snapshot, each).ports}
     if listening - served == {workload.name} and len(listening) > 3:
         return f"{workload.name} is the only workload here that declares a port and has no Service"

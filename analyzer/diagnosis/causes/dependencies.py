@@ -31,7 +31,7 @@ _RESTART_SECONDS = 600
 """The longest back-off, and a short run."""
 
 
-def is_unwell(snapshot: Snapshot, service: Service) -> bool:
+def is_failing(snapshot: Snapshot, service: Service) -> bool:
     if not service.selects_pods:
         return False
     return has_ready_endpoints(snapshot, service) is False or any(port_faults(snapshot, service))
@@ -42,7 +42,7 @@ def failing_dependency(snapshot: Snapshot, failure: Failure) -> Answer:
     pod = failure.pod
     for address, line in named_addresses(failure):
         service = resolve(snapshot, address.host, pod.namespace)
-        if service and is_unwell(snapshot, service) and pod not in selected_pods(snapshot, service):
+        if service and is_failing(snapshot, service) and pod not in selected_pods(snapshot, service):
             return Because(service.record.ref, failure.quote(line))
         if (peer := _pods_by_ip(snapshot).get(address.host)) and peer is not pod and not peer.ready:
             return Because(peer.ref, failure.quote(line))
@@ -51,7 +51,7 @@ def failing_dependency(snapshot: Snapshot, failure: Failure) -> Answer:
         return None
     for host, line in mentioned_hosts(failure):
         service = resolve(snapshot, host, pod.namespace)
-        if service and is_unwell(snapshot, service) and pod not in selected_pods(snapshot, service):
+        if service and is_failing(snapshot, service) and pod not in selected_pods(snapshot, service):
             return Because(service.record.ref, failure.quote(line))
     # Without such a complaint, a log that tells of something else, or a probe that is set up wrong, rules it out.
     readiness = probe_failures(snapshot, pod, "readiness")
@@ -61,7 +61,7 @@ def failing_dependency(snapshot: Snapshot, failure: Failure) -> Answer:
         return None
     for address in addresses_of(snapshot, pod):
         service = resolve(snapshot, address.host, pod.namespace)
-        if not (service and is_unwell(snapshot, service)) or pod in selected_pods(snapshot, service):
+        if not (service and is_failing(snapshot, service)) or pod in selected_pods(snapshot, service):
             continue
         if said:
             return Because(service.record.ref, failure.quote(said[0]))
@@ -95,8 +95,10 @@ def _worked(snapshot: Snapshot, server: Pod, seconds_ago: float) -> bool:
 
 def _failing_server(snapshot: Snapshot, failure: Failure, said: Sequence[str]) -> Answer:
     """Its address is in a Secret, but its log names the kind of server, and one of that kind fails in its namespace."""
+    if not said:
+        return None
     text = " ".join((*said, *failure.telling)).lower()
-    for name in _SERVERS if said else ():
+    for name in _SERVERS:
         if name in text:
             failing = {
                 snapshot.workload_of(pod): pod

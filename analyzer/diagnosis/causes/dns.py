@@ -10,7 +10,7 @@ from analyzer.analysis.health.services import (
 from analyzer.analysis.health.specs import spec_of
 from analyzer.diagnosis.cause import Answer, Because, Found, cause
 from analyzer.diagnosis.causes.complaints import complaints, named_addresses
-from analyzer.diagnosis.causes.dependencies import is_unwell
+from analyzer.diagnosis.causes.dependencies import is_failing
 from analyzer.diagnosis.failure import Failure
 from analyzer.diagnosis.log_lines import FAILED_LOOKUP
 from analyzer.model.once import once
@@ -61,7 +61,7 @@ def cluster_dns_down(snapshot: Snapshot, failure: Failure) -> Answer:
         return None
     for path in _DNS_SERVICES:
         service = services(snapshot).get(path)
-        if service and is_unwell(snapshot, service) and failure.pod not in selected_pods(snapshot, service):
+        if service and is_failing(snapshot, service) and failure.pod not in selected_pods(snapshot, service):
             return Because(service.record.ref, failure.quote(line))
     pods = _dns_pods(snapshot)
     if pods and not any(pod.ready for pod in pods) and failure.pod not in pods:

@@ -41,7 +41,9 @@ def lost_room(snapshot: Snapshot, blocked: Blocked) -> Answer:
     if blocked.stage == "health":
         nodes = [info.node for info in blocked.nodes] or [node for node in snapshot.nodes if is_lost(snapshot, node)]
         return Because(nodes[0].ref) if nodes else None
-    for node in blocked.closed if blocked.stage in ("room", "ports", "repelled", "spread") else ():
+    if blocked.stage not in ("room", "ports", "anti-affinity", "spread"):
+        return None
+    for node in blocked.closed:
         ready = find_condition(node.conditions, "Ready")
         if is_lost(snapshot, node) and ready and ready.last_transition_time and blocked.pod.created:
             workload = snapshot.workload_of(blocked.pod)
@@ -63,9 +65,10 @@ def nodes_cordoned(snapshot: Snapshot, blocked: Blocked) -> Answer:
     if not nodes or blocked.stage in ("labels", "zone", "taints", "volumes", None):
         return None
     events = events_of(snapshot, nodes[0], "NodeNotSchedulable")[:1]
-    others = (
-        f", as {'is' if len(nodes) == 2 else 'are'} {listing(each.name for each in nodes[1:])}" if nodes[1:] else ""
-    )
+    others = ""
+    if len(nodes) > 1:
+        verb = "is" if len(nodes) == 2 else "are"
+        others = f", as {verb} {listing(each.name for each in nodes[1:])}"
     evidence = [*(from_event(snapshot, event) for event in events), *verdict_evidence(blocked)]
     return Found(nodes[0].ref, f"is cordoned{others}, and the new pods fit on no other node", evidence)
 
@@ -159,13 +162,13 @@ def host_port_conflict(snapshot: Snapshot, blocked: Blocked) -> Answer:
 def anti_affinity_conflict(snapshot: Snapshot, blocked: Blocked) -> Answer:
     """A required pod anti-affinity rules out every node that a pod could otherwise use."""
     message = "is kept off every node that it can use by a required pod anti-affinity"
-    return _on_workload(snapshot, blocked, message) if blocked.stage == "repelled" else None
+    return _on_workload(snapshot, blocked, message) if blocked.stage == "anti-affinity" else None
 
 
 @cause("pod-affinity-unmet", "Start the pods that its pod affinity selects, or correct the affinity.")
 def pod_affinity_unmet(snapshot: Snapshot, blocked: Blocked) -> Answer:
     """No node that a pod can use satisfies its required pod affinity."""
-    if blocked.stage != "attracted":
+    if blocked.stage != "affinity":
         return None
     pod = blocked.pod
     for term in pod.constraints.pod_affinity:

@@ -57,7 +57,9 @@ def quota_refused_claim(snapshot: Snapshot, blocked: Blocked) -> Answer:
     if name is None or _near_claim(snapshot, namespace, name):
         return None
     for quota in snapshot.records_of("ResourceQuota").values():
-        for item in quota_items(snapshot, quota) if quota.namespace == namespace else ():
+        if quota.namespace != namespace:
+            continue
+        for item in quota_items(snapshot, quota):
             if _has_little_room(item):
                 evidence = [*verdict_evidence(blocked), Evidence("status", f"used: {item}")]
                 return Found(quota.ref, f"limits storage, and probably refused the claim {name}", evidence, False)
@@ -154,11 +156,12 @@ def volume_mismatch(snapshot: Snapshot, claim: Claim) -> Answer:
     if claim.lost or (storage_class and storage_class.provisions and not claim.volume_name) or not volumes:
         return None
     candidates = [volumes[claim.volume_name]] if claim.volume_name in volumes else _candidates(snapshot, claim)
-    misfits = sorted(((_misfits(claim, each), each.name) for each in candidates), key=lambda each: len(each[0]))
-    if not misfits[0][0]:
+    mismatches = sorted(((_mismatches(claim, each), each.name) for each in candidates), key=lambda each: len(each[0]))
+    nearest_faults, nearest_name = mismatches[0]
+    if not nearest_faults:
         return None
-    evidence = [Evidence("spec", f"volume {name} {'; '.join(faults)}") for faults, name in misfits[:_MOST_VOLUMES]]
-    message = f"matches no volume: the nearest, {misfits[0][1]}, {misfits[0][0][0]}"
+    evidence = [Evidence("spec", f"volume {name} {'; '.join(faults)}") for faults, name in mismatches[:_MOST_VOLUMES]]
+    message = f"matches no volume: the nearest, {nearest_name}, {nearest_faults[0]}"
     return Found(claim.ref, message, [*_claim_events(snapshot, claim), *evidence], since=claim.created)
 
 
@@ -193,7 +196,7 @@ def _alike_volumes(snapshot: Snapshot) -> list[list[Volume]]:
     return list(groups.values())
 
 
-def _misfits(claim: Claim, volume: Volume) -> list[str]:
+def _mismatches(claim: Claim, volume: Volume) -> list[str]:
     faults = []
     if volume.claim and volume.claim != claim.ref:
         faults.append(f"is bound to or reserved for {volume.claim.path}")

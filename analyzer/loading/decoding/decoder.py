@@ -11,7 +11,7 @@ from analyzer.loading import limits
 from analyzer.loading.decoding.contents import ANY, Gap, ListSummary
 from analyzer.loading.decoding.fast_path import Decoded, decode_typed
 from analyzer.loading.decoding.header import Header, misspelling, read_header
-from analyzer.loading.decoding.problem_log import ProblemLog
+from analyzer.loading.decoding.problem_log import NOT_AN_OBJECT, ProblemLog
 from analyzer.loading.kinds.common import ApiObject, Context
 from analyzer.loading.kinds.record import AnyObject
 from analyzer.loading.kinds.registry import API_TYPES, is_typed
@@ -120,7 +120,7 @@ class Decoder:
             item.json = encode_tree(item.tree)
             header = read_header(item.json)
         if header is None:
-            self._log.stray(item.chunk.line, "this is not a Kubernetes object: expected a mapping with a kind")
+            self._log.stray(item.chunk.line, f"{NOT_AN_OBJECT}: expected a mapping with a kind")
         elif header.is_list:
             self._read_list(header, item.chunk)
         elif header.is_kubelet_summary:
@@ -138,7 +138,7 @@ class Decoder:
         if not kind and (header.metadata or self._kind_by_path == "Event"):
             kind = self._kind_by_path or ""
         if not kind:
-            self._log.stray(item.chunk.line, "this is not a Kubernetes object: it has no kind")
+            self._log.stray(item.chunk.line, f"{NOT_AN_OBJECT}: it has no kind")
         elif is_typed(kind, version):
             self._read_typed(item, kind, header)
         elif fault := misspelling(kind, version, header):

@@ -10,7 +10,7 @@ from analyzer.loading.archives.walker import Place
 from analyzer.loading.decoding.contents import ANY, CUT_IN_A_LOG, Contents, Gap
 from analyzer.loading.decoding.decoder import Decoder
 from analyzer.loading.decoding.fast_path import Decoded, Prepared, Undecoded, prepare, prepare_file
-from analyzer.loading.decoding.problem_log import UNREADABLE, ProblemLog
+from analyzer.loading.decoding.problem_log import NOT_AN_OBJECT, UNREADABLE, ProblemLog
 from analyzer.loading.decoding.repeats import RepeatLimit
 from analyzer.loading.decoding.workers import Workers
 from analyzer.loading.kinds.common import Context, Pool
@@ -195,7 +195,7 @@ def _is_foreign(log: ProblemLog, decoder: Decoder) -> bool:
     """It parses, and has a key such as `metadata`, but nothing in it is a Kubernetes object."""
     if decoder.objects or decoder.records or decoder.skipped or not log.problems:
         return False
-    return all(problem.message.startswith("this is not a Kubernetes object") for problem in log.problems)
+    return all(problem.message.startswith(NOT_AN_OBJECT) for problem in log.problems)
 
 
 def _narrowed(gaps: list[Gap], kind: str | None, decoder: Decoder) -> tuple[Gap, ...]:

@@ -14,6 +14,7 @@ from analyzer.store.records import Syntax
 
 Fault = tuple[Sequence[str | int], str]
 """The path of a field, and what is wrong with it."""
+NOT_AN_OBJECT = "this is not a Kubernetes object"
 UNREADABLE = "part of the input could not be read"
 _MOST_FAULTS = 20
 _MOST_STRAYS_TOLD = 5

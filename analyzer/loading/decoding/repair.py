@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec import inspect
 
-from analyzer.loading.parsing.scalars import Doubtful
+from analyzer.loading.parsing.scalars import AmbiguousScalar
 from analyzer.model.quantity import MASK
 from analyzer.model.resources import CPU, MEMORY
 
@@ -24,7 +24,7 @@ _ESSENTIAL = ("metadata", "spec", "status", "containers", "initContainers")
 
 
 def repaired(tree: Any, type_: type, warn: Callable[[Path, str], None]) -> Any:
-    """A copy of the fields that `type_` reads. Doubtful scalars among them are also settled in `tree` itself."""
+    """A copy of the fields that `type_` reads. Ambiguous scalars among them are also settled in `tree` itself."""
     return _Repair(warn).value(tree, _type_info(type_), ())
 
 
@@ -96,7 +96,7 @@ class _Repair:
 
 
 def _settled(value: Any, expected: inspect.Type) -> Any:
-    if isinstance(value, Doubtful):
+    if isinstance(value, AmbiguousScalar):
         return str(value) if any(isinstance(c, inspect.StrType) for c in _choices(expected)) else value.typed
     if isinstance(value, float) and value.is_integer() and isinstance(_choices(expected)[0], inspect.IntType):
         return int(value)

@@ -7,7 +7,7 @@ import msgspec
 from analyzer.loading.kinds.record import AnyObject
 from analyzer.loading.kinds.registry import API_TYPES
 from analyzer.loading.parsing.pieces import Chunk
-from analyzer.loading.parsing.scalars import MAY_HOLD_DOUBTFUL, encode_tree
+from analyzer.loading.parsing.scalars import MAY_HOLD_AMBIGUOUS, encode_tree
 from analyzer.loading.parsing.to_json import DECODE_ERRORS, chunk_to_json
 from analyzer.model.base import Object
 from analyzer.model.errors import KubesnapError
@@ -22,7 +22,7 @@ def store_on(blocks: Blocks) -> BlockStore:
 
 def _parse(obj: Object, syntax: Syntax, text: bytes) -> dict[str, Any]:
     """Loading looked only at the fields that analyses read, so the fast parser may yet have misread another."""
-    if syntax is Syntax.JSON or not MAY_HOLD_DOUBTFUL.search(text):
+    if syntax is Syntax.JSON or not MAY_HOLD_AMBIGUOUS.search(text):
         try:
             return msgspec.json.decode(chunk_to_json(Chunk(text, obj.line, syntax)) or b"", type=dict[str, Any])
         except DECODE_ERRORS:

@@ -29,6 +29,7 @@ _TYPE_WORDS = {
     "null": "nothing",
 }
 _BOUNDS = {"minimum": "at least", "maximum": "at most", "exclusiveMinimum": "more than"}
+_MISSPELLED_QUANTITY = re.compile(r"(?i)(?P<number>\d+(?:[.,]\d+)?) ?(?P<letter>[kmgtpe])(?P<binary>i)?(?P<bytes>b)?")
 
 
 def _is_time(value: object) -> bool:
@@ -112,10 +113,15 @@ def _not_a_quantity(value: Any) -> str:
     ):
         return f"{_shown(value)} passes the limit on a quantity's size ({MAX_DIGITS} digits, exponents up to 99)"
     hint = "expected a number with a suffix, such as 250m, 2 or 512Mi"
-    if typo := re.fullmatch(r"(\d+(?:[.,]\d+)?) ?([kmgtpe])(i)?(b)?", text, re.IGNORECASE):
-        number, letter = typo[1].replace(",", "."), typo[2].upper()
+    if typo := _MISSPELLED_QUANTITY.fullmatch(text):
+        number, letter = typo["number"].replace(",", "."), typo["letter"].upper()
         decimal, binary = f"{number}{'k' if letter == 'K' else letter}", f"{number}{letter}i"
-        guess = binary if typo[3] else f"{number}m" if typo[2] == "m" and not typo[4] else f"{decimal} or {binary}"
+        if typo["binary"]:
+            guess = binary
+        elif typo["letter"] == "m" and not typo["bytes"]:
+            guess = f"{number}m"
+        else:
+            guess = f"{decimal} or {binary}"
         hint = f"did you mean {guess}?"
     elif re.fullmatch(r"\d+,\d{1,2}", text):
         hint = f"did you mean {text.replace(',', '.')}?"

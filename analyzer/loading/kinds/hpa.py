@@ -80,7 +80,12 @@ class MetricSource(ApiValue, frozen=True):
         value = _first(self.target_value, self.current_value)
         average = _first(self.target_average_value, self.current_average_value, self.average_value)
         utilization = _first(self.target_average_utilization, self.current_average_utilization)
-        type_ = "Utilization" if utilization is not None else "Value" if average is None else "AverageValue"
+        if utilization is not None:
+            type_ = "Utilization"
+        elif average is not None:
+            type_ = "AverageValue"
+        else:
+            type_ = "Value"
         return Target(type_, value, average, utilization)
 
 

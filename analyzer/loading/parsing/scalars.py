@@ -16,11 +16,11 @@ _WORDS = {
     **dict.fromkeys(("False", "FALSE", "no", "No", "NO", "off", "Off", "OFF"), False),
     **dict.fromkeys(("Null", "NULL")),
 }
-_DOUBTFUL = re.compile("|".join((*_WORDS, _OTHER_NUMBER)))
-MAY_HOLD_DOUBTFUL = re.compile(rf": (?=[yYnNoOTF0+-]|\d+_)(?:{_DOUBTFUL.pattern})(?:[\n,\]}}]| +#)".encode())
+_AMBIGUOUS = re.compile("|".join((*_WORDS, _OTHER_NUMBER)))
+MAY_HOLD_AMBIGUOUS = re.compile(rf": (?=[yYnNoOTF0+-]|\d+_)(?:{_AMBIGUOUS.pattern})(?:[\n,\]}}]| +#)".encode())
 
 
-class Doubtful(str):
+class AmbiguousScalar(str):
     """`yes`, `0644` and their like: text where a schema asks for text, and elsewhere what YAML 1.1 makes of it."""
 
     __slots__ = ()
@@ -39,9 +39,9 @@ def plain_scalar(text: str) -> Any:
         return float(text) if number["float"] else int(text)
     if _DECIMAL.fullmatch(text):
         return float(text)
-    return Doubtful(text) if _DOUBTFUL.fullmatch(text) else text
+    return AmbiguousScalar(text) if _AMBIGUOUS.fullmatch(text) else text
 
 
 def encode_tree(tree: Any) -> bytes:
-    """As JSON. A doubtful scalar that nothing has settled is what YAML 1.1 makes of it."""
-    return msgspec.json.encode(tree, enc_hook=lambda doubtful: doubtful.typed)
+    """As JSON. An ambiguous scalar that nothing has settled is what YAML 1.1 makes of it."""
+    return msgspec.json.encode(tree, enc_hook=lambda ambiguous: ambiguous.typed)
