@@ -100,7 +100,7 @@ def utilization(snapshot: Snapshot, policy: Policy | None = None, *, selector: s
     low, high = _bounds(snapshot, policy)
     caveats = total_caveats(snapshot)
     if snapshot.coverage["Pod"].partial:
-        caveats.append("So the classes are uncertain: a node may only seem underutilized.")
+        caveats.append("So the classes are uncertain: a node that is called underutilized may only seem so.")
     return Utilization(
         snapshot=summarize(snapshot),
         problems=list(snapshot.problems),

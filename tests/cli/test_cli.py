@@ -43,7 +43,7 @@ def test_the_format_comes_from_o_or_else_the_extension():
         (("report", "dump.yaml", "-o", "jsno"), "did you mean json?"),
         (("report", "dump.yaml", "--output-file", "text=dump.yaml"), "input is never changed"),
         (("report", "dump.yaml", "--output-file", "no/such.html"), "cannot be written"),
-        (("report", "dump.yaml", "--output-file", "what"), "tells no format"),
+        (("report", "dump.yaml", "--output-file", "what"), "cannot tell the format"),
         (("report", "dump.yaml", "--now", "noon"), "is not a time"),
         (("report", "dump.yaml", "--assume-complete", "pdos"), "did you mean pods?"),
         (("describe", "gadgets", "-f", "dump.yaml"), "no resource type"),

@@ -15,7 +15,7 @@ DATA = Path(__file__).parent / "data"
 @pytest.mark.parametrize(
     ("file", "rule", "name", "severity", "words"),
     [
-        ("scheduler-down/dump.json", "pod-not-scheduled", "q-4", "error", "no node for 3h"),
+        ("scheduler-down/dump.json", "pod-not-scheduled", "q-4", "error", "pending for 3h"),
         ("scheduler-down/dump.json", "workload-unavailable", "q", "error", "0 of 5"),
         (
             "statefulset-creates-no-pods/snapshot.yaml",

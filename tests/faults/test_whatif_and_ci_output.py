@@ -22,7 +22,7 @@ def test_a_quota_holds_a_scale_up_back():
 def test_a_quota_holds_an_hpa_back():
     findings = kubesnap("check", PROD, "-o", "json").json["findings"]
     (found,) = [each for each in findings if each["rule"] == "hpa-max-does-not-fit"]
-    assert found["message"].startswith("admission lets it have 4 of its 8 replicas: exceeded quota: q")
+    assert found["message"].startswith("admission allows only 4 of its 8 replicas: exceeded quota: q")
 
 
 def test_manifests_given_as_a_snapshot_are_said_not_to_be_applied():

@@ -113,7 +113,7 @@ def readiness_probe_without_events():
     return workload("web", NOT_READY, kind="StatefulSet", readinessProbe=HTTP)
 
 
-@scenario("liveness-probe-failing Deployment/web", says="does not know the path /healthz")
+@scenario("liveness-probe-failing Deployment/web", says="does not serve the path /healthz")
 def wrong_path_in_a_program_that_also_complains_of_its_collector():
     return [
         *workload("web", pod_status(crashing(143, ran=30)), livenessProbe=HTTP, ports=PORTS),
@@ -146,7 +146,7 @@ def without_events_it_is_killed_a_grace_period_after_its_probe_gives_up():
     return workload("web", pod_status(crashing(137, ran=60)), livenessProbe=HTTP)
 
 
-@scenario("application-error Deployment/web", says="ends with code 0")
+@scenario("application-error Deployment/web", says="exits with code 0")
 def it_ends_long_before_its_probe_could_give_up():
     return workload("web", pod_status(crashing(0, "Completed", ran=1)), livenessProbe=HTTP)
 

@@ -38,7 +38,7 @@ def client_crashes_on_a_wrong_target_port():
     return [*server("db"), service("db", port=5432, target=5433), *client(REFUSED)]
 
 
-@scenario("address-unknown Deployment/web", says="nearly Service shop/postgres")
+@scenario("address-unknown Deployment/web", says="close to Service shop/postgres")
 def misspelt_host():
     return [*server("postgres"), *workload("web", env=env(DB_HOST="postgress"))]
 
