@@ -123,3 +123,10 @@ def test_the_decoder_and_jsonschema_accept_the_same_objects(kind):
         assert validator(schema_of(kind)).is_valid(item) == accepted, item
         verdicts.add(accepted)
     assert verdicts == {True, False}
+
+
+def test_objects_keep_their_lines_in_a_list_of_many_runs():
+    text = as_yaml(as_list(pod(f"web-{number}") for number in range(1000)))
+    starts = [number for number, line in enumerate(text.splitlines(), 1) if line.startswith("- ")]
+    assert len(text) > 3 * 64 * 1024
+    assert sorted(each.line for each in analyzer.load(write("dump.yaml", text)).pods) == starts

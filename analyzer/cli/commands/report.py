@@ -1,6 +1,6 @@
 """`kubesnap report`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from analyzer.cli.options import (
     AllNamespaces,
@@ -14,6 +14,11 @@ from analyzer.cli.options import (
 )
 from analyzer.cli.output import REPORT_FORMATS, Output
 from analyzer.cli.snapshot_options import SnapshotOptions, find_config
+from analyzer.document import Document
+
+if TYPE_CHECKING:
+    from analyzer.model.snapshot import Snapshot
+    from analyzer.reporting.report import Report
 
 
 def report(
@@ -36,12 +41,18 @@ def report(
       kubectl get nodes,pods,hpa -A -o yaml | kubesnap report - -o markdown
     """
     from analyzer.reporting.report import report
-    from analyzer.views.report import report_view
 
     inputs = source.inputs(paths)
     out, settings = Output(output, output_files, inputs, settings=[config]), find_config(config)
     snapshot = source.load(inputs)
     chosen = () if all_namespaces else namespaces or ()
     result = report(snapshot, settings, namespaces=chosen, selector=selector, logs=not no_logs)
-    out.emit(result, lambda result, detailed: report_view(result, snapshot, detailed))
+    out.emit(result, lambda result, detailed: _view(result, snapshot, detailed))
     source.finish(snapshot)
+
+
+def _view(result: "Report", snapshot: "Snapshot", detailed: bool) -> Document:
+    """Imported only here, since JSON needs no view."""
+    from analyzer.views.report import report_view
+
+    return report_view(result, snapshot, detailed)

@@ -26,6 +26,8 @@ class Run(Value, frozen=True):
     indent: bytes
     spans: Sequence[tuple[int, int]] = ()
     """Where each item starts and ends. For YAML it may be left to `texts` to find."""
+    item_lines: list[int] | None = None
+    """The line that each item starts on, if they have been counted already."""
 
     def texts(self) -> list[bytes]:
         if self.spans or self.syntax is Syntax.JSON:
@@ -39,6 +41,8 @@ class Run(Value, frozen=True):
 
     def lines(self, texts: list[bytes]) -> list[int]:
         """Where each of its texts starts."""
+        if self.item_lines is not None:
+            return self.item_lines
         after_text = 1 if self.syntax is Syntax.JSON else 0  # a comma ends the last line
         return list(accumulate((text.count(b"\n") + after_text for text in texts[:-1]), initial=self.line))
 

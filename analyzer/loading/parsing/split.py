@@ -156,12 +156,16 @@ class _Splitter:
             if end or len(window) < size:
                 break
             cut = window.rfind(marker, 0, -1)
-            if cut > 0:
-                spans = () if indent else list(pairwise([0, *(start for start in starts if start <= cut + 1)]))
-                yield Run(text.take(cut + 1), line, Syntax.YAML_ITEM, indent, spans)
-                size = _RUN_BYTES
-            else:
+            if cut <= 0:
                 size = _doubled(size)
+                continue
+            if indent:
+                yield Run(text.take(cut + 1), line, Syntax.YAML_ITEM, indent)
+            else:
+                spans = list(pairwise([0, *(start for start in starts if start <= cut + 1)]))
+                body, item_lines = text.take_parts(spans)
+                yield Run(body, line, Syntax.YAML_ITEM, indent, spans, item_lines)
+            size = _RUN_BYTES
         body = text.take(end.start() + 1 if end else len(window))
         doubt = self._doubt_about_last_item()
         if doubt:

@@ -1,7 +1,7 @@
 """A window that moves over a text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from analyzer.loading.archives.streams import DamagedError
 
@@ -40,6 +40,16 @@ class Text:
         self.at += len(taken)
         self.line += taken.count(b"\n")
         return taken
+
+    def take_parts(self, spans: Sequence[tuple[int, int]]) -> tuple[bytes, list[int]]:
+        """Like `take`, for adjacent spans from here on. Also gives the line that each starts on."""
+        taken = self.data[self.at : self.at + spans[-1][1]]
+        self.at += len(taken)
+        lines = []
+        for start, end in spans:
+            lines.append(self.line)
+            self.line += taken.count(b"\n", start, end)
+        return taken, lines
 
     def match(self, pattern: re.Pattern[bytes]) -> re.Match[bytes] | None:
         self.fill(4096)
