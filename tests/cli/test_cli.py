@@ -50,6 +50,7 @@ def test_the_format_comes_from_o_or_else_the_extension():
         (("diff", "dump.yaml"), "needs two snapshots"),
         (("explain", "overcomit"), "did you mean overcommit?"),
         (("report", "--no-such-flag"), "No such option"),
+        (("why", "dump.yaml"), "the snapshot goes after -f"),
     ],
 )
 def test_wrong_calls(arguments, told):

@@ -1,5 +1,6 @@
 """`kubesnap why`."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -8,6 +9,8 @@ from analyzer.cli import completion
 from analyzer.cli.options import AllNamespaces, Namespaces, NoLogs, OutputFiles, Selector, format_option
 from analyzer.cli.output import REPORT_FORMATS, Output
 from analyzer.cli.snapshot_options import SnapshotOptions
+from analyzer.model.built_in_kinds import KNOWN_KINDS
+from analyzer.model.errors import KubesnapError
 
 
 def why(
@@ -41,10 +44,14 @@ def why(
     from analyzer.reporting import why as explain
 
     word, slash, _ = targets[0].partition("/")
-    kind, names = explain.explained_kind(word).kind, targets if slash else targets[1:]
+    if os.path.isfile(targets[0]) and not any(kind.is_called(word) for kind in KNOWN_KINDS.values()):  # noqa: PTH113
+        raise KubesnapError("name a kind, such as pod or deployment; the snapshot goes after -f")
+    kind = explain.explained_kind(word).kind
+    names = targets if slash else targets[1:]
     inputs = source.inputs()
     out = Output(output, output_files, inputs)
-    snapshot, chosen = source.load(inputs), () if all_namespaces else namespaces or ()
+    snapshot = source.load(inputs)
+    chosen = () if all_namespaces else namespaces or ()
     if kind == "Pod":
         from analyzer.views.pending import why_pod_view
 
