@@ -101,6 +101,8 @@ class Benchmark:
         ):
             cost = self.kubesnap(*arguments, "-f", dump, runs=runs)
             row(" ".join(arguments).replace(ZONE, "ZONE").replace(pod, "NAME"), cost, cost.cpu / report.cpu, target)
+        cost = self.kubesnap("redact", dump, "--output-file", self.inputs.folder / "redacted.yaml", runs=runs)
+        row("redact", cost, cost.cpu / report.cpu, "")
         cost = self.kubesnap("diff", dump, other, runs=runs)
         row("diff, with another cluster", cost, cost.cpu / report.cpu, "6")
 

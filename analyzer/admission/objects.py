@@ -5,7 +5,7 @@ from analyzer.admission.limit_range import claim_refusal
 from analyzer.admission.policies import Policies
 from analyzer.admission.quota import Quotas
 from analyzer.admission.storage_class import storage_class_of
-from analyzer.model.built_in_kinds import BUILT_IN_KINDS
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS, KNOWN_KINDS
 from analyzer.model.kinds import KINDS
 from analyzer.model.manifest import Manifest
 from analyzer.model.versions import minor_version
@@ -33,7 +33,7 @@ def object_refusal(manifest: Manifest, policies: Policies, quotas: Quotas) -> st
     obj, version = manifest.object, str(manifest.fields["apiVersion"])
     if not _is_served(manifest, policies):
         return f'no matches for kind "{obj.kind}" in version "{version}"'
-    kind = KINDS.get(obj.kind) or BUILT_IN_KINDS.get(obj.kind)
+    kind = KNOWN_KINDS.get(obj.kind)
     if kind is None or version.rpartition("/")[0] not in (kind.group, *kind.other_groups):
         return None
     workload = policies.snapshot.workload(obj.ref)

@@ -6,7 +6,7 @@ from shlex import quote
 
 from analyzer.checks.config import Thresholds
 from analyzer.model.base import Object, Ref, Value
-from analyzer.model.built_in_kinds import known_kind
+from analyzer.model.built_in_kinds import KNOWN_KINDS
 from analyzer.model.errors import Severity
 from analyzer.model.kinds import Kind
 from analyzer.model.snapshot import Snapshot
@@ -58,7 +58,7 @@ class Rule(Value, frozen=True, kw_only=True):
 
     @property
     def needed_kinds(self) -> list[Kind]:
-        return [known_kind(kind) for kind in self.needs]
+        return [KNOWN_KINDS[kind] for kind in self.needs]
 
     def command_for(self, ref: Ref) -> str:
         command = self.command if ref.namespace else self.command.replace(" -n {namespace}", "")

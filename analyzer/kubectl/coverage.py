@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from analyzer.model.built_in_kinds import known_kind
+from analyzer.model.built_in_kinds import KNOWN_KINDS
 from analyzer.model.coverage import Coverage, Extent
 from analyzer.model.kinds import KINDS, Kind
 from analyzer.model.pod import Pod
@@ -55,7 +55,7 @@ def missing(snapshot: Snapshot, need: Need, namespaces: Sequence[str]) -> Iterat
     lacking = sorted({namespace for namespace in namespaces if not snapshot.has_all(need.kind, namespace)})
     if not lacking:
         return
-    kind = known_kind(need.kind)
+    kind = KNOWN_KINDS[need.kind]
     has_none = snapshot.coverage_of(kind).absent
     state = f"has no {kind.key}" if has_none else f"may lack {kind.key} of {listing(lacking)}"
     yield f"the snapshot {state}, so {need.consequence}. Collect them with: {kind.collect_command}"

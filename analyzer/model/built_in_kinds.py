@@ -63,7 +63,3 @@ BUILT_IN_KINDS = {
 }
 KNOWN_KINDS = KINDS | BUILT_IN_KINDS
 """Kubernetes' own kinds, typed or not."""
-
-
-def known_kind(name: str) -> Kind:
-    return KNOWN_KINDS[name]

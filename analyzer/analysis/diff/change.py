@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, TypeVar
 
 from analyzer.model.base import Ref, Value
-from analyzer.model.built_in_kinds import known_kind
+from analyzer.model.built_in_kinds import KNOWN_KINDS
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import counted, listing
 
@@ -89,7 +89,7 @@ class Sides:
             if (ref in old and ref in new) or lacking.has_all(kind, ref.namespace):
                 yield ref, old.get(ref), new.get(ref)
             else:
-                self.note_unknown(known_kind(kind).key, name)
+                self.note_unknown(KNOWN_KINDS[kind].key, name)
 
     def note_unknown(self, what: str, side: str) -> None:
         self._unknown[what, side] += 1

@@ -7,7 +7,7 @@ from analyzer.analysis.autoscalers import level, target_type
 from analyzer.analysis.diff.change import Change, Sides, change_of, differences, stated
 from analyzer.analysis.diff.specs import CONFIG_KINDS, config_spec, spec_details
 from analyzer.model.base import Object, Ref
-from analyzer.model.built_in_kinds import known_kind
+from analyzer.model.built_in_kinds import KNOWN_KINDS
 from analyzer.model.constraints import Taint
 from analyzer.model.fields import Fields
 from analyzer.model.hpa import WELL, Behavior, Hpa, ScalingRules
@@ -36,7 +36,7 @@ def config_changes(sides: Sides) -> Iterator[Change]:
 
 
 def _by_ref(kind: str, snapshot: Snapshot) -> dict[Ref, Object]:
-    return {obj.ref: obj for obj in snapshot.of_kind(known_kind(kind)).values()}
+    return {obj.ref: obj for obj in snapshot.of_kind(KNOWN_KINDS[kind]).values()}
 
 
 def node_changes(sides: Sides) -> Iterator[Change]:

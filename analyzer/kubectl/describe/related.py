@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from analyzer.model.base import Object, Ref
-from analyzer.model.built_in_kinds import known_kind
+from analyzer.model.built_in_kinds import KNOWN_KINDS
 from analyzer.model.fields import Fields
 from analyzer.model.once import once
 from analyzer.model.snapshot import Snapshot
@@ -22,7 +22,7 @@ def controlled(snapshot: Snapshot, owner: Object, kind: str) -> list[Object]:
 def _by_controller(snapshot: Snapshot) -> Mapping[tuple[str, Ref], Sequence[Object]]:
     found = defaultdict(list)
     for kind in _CONTROLLED_KINDS:
-        for obj in snapshot.of_kind(known_kind(kind)).values():
+        for obj in snapshot.of_kind(KNOWN_KINDS[kind]).values():
             if obj.owner:
                 found[kind, Ref(obj.owner.kind, obj.namespace, obj.owner.name)].append(obj)
     return found

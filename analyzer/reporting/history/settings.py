@@ -17,7 +17,7 @@ from analyzer.analysis.diff.suspects import names_in
 from analyzer.analysis.diff.workloads import container_description, revision_of, spec_like, top_workloads
 from analyzer.analysis.hpa.target import newest
 from analyzer.model.base import Ref, Value
-from analyzer.model.built_in_kinds import known_kind
+from analyzer.model.built_in_kinds import KNOWN_KINDS
 from analyzer.model.fields import Fields
 from analyzer.model.hpa import Hpa
 from analyzer.model.snapshot import Snapshot
@@ -60,7 +60,7 @@ class SpecStore:
         objects += [Setting(hpa.ref, hpa.kind, self._plain(hpa_settings(hpa))) for hpa in snapshot.hpas]
         objects += self._of_workloads(snapshot)
         for kind in CONFIG_KINDS:
-            for obj in snapshot.of_kind(known_kind(kind)).values():
+            for obj in snapshot.of_kind(KNOWN_KINDS[kind]).values():
                 fields = Fields.of(snapshot, obj)
                 key = (kind, *(fields[part].value for part in ("spec", "data", "binaryData")))
                 objects.append(Setting(obj.ref, kind, self._address(key, partial(config_spec, kind, fields))))
