@@ -85,6 +85,10 @@ class Row(Value, frozen=True):
     details: Sequence["Block"] = ()
     """What the row opens to, in a page."""
     depth: int = 0
+    matters: bool = False
+    """Its details are printed even if the reader has not opened it."""
+    keywords: str = ""
+    """What a page's filter matches besides its cells."""
 
 
 class Table(Value, frozen=True):
@@ -109,6 +113,13 @@ class Bullets(Value, frozen=True):
     numbered: bool = False
 
 
+class Excerpt(Value, frozen=True):
+    """Lines of a log. Only for a row's details."""
+
+    title: str
+    lines: Sequence[str]
+
+
 class Fact(Value, frozen=True):
     label: str
     value: Cell
@@ -119,12 +130,26 @@ class Facts(Value, frozen=True):
     facts: Sequence[Fact]
 
 
+class Box(Value, frozen=True):
+    link: Link
+    text: str = ""
+
+
+class CauseMap(Value, frozen=True):
+    """An incident as a picture. Drawn only in a page, so an entry must say the same."""
+
+    label: Link
+    cause: Box
+    effects: Sequence[Box]
+
+
 class Headline(Value, frozen=True):
     """The answer, before its evidence."""
 
     text: str
     tone: Tone
     facts: Sequence[Fact] = ()
+    causes: Sequence[CauseMap] = ()
 
 
 class Entry(Value, frozen=True, kw_only=True):
@@ -143,6 +168,8 @@ class Entry(Value, frozen=True, kw_only=True):
     advice: str = ""
     command: str = ""
     anchor: str = ""
+    details: Sequence["Block"] = ()
+    """Only in a page."""
 
 
 class Entries(Value, frozen=True):
@@ -214,10 +241,21 @@ class Section(Value, frozen=True):
     blocks: Sequence["Block"]
 
 
-Block = Section | Headline | Note | Bullets | Facts | Table | Entries | Chart
+Block = Section | Headline | Note | Bullets | Excerpt | Facts | Table | Entries | Chart
+
+
+class SearchEntry(Value, frozen=True):
+    kind: str
+    name: str
+    state: str
+    anchor: str
+    related: Sequence[int] = ()
+    """The positions of other entries, such as a pod's workload and node."""
 
 
 class Document(Value, frozen=True):
     title: str
     subtitle: str
     blocks: Sequence[Block]
+    search: Sequence[SearchEntry] = ()
+    """What a page's search finds, whether or not a block shows it."""

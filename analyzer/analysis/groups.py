@@ -61,7 +61,10 @@ class Grouper:
         label_columns: Sequence[str] = (),
         sort: str = "",
         top: int | None = None,
+        keeps_leaders: bool = False,
     ) -> None:
+        """With `keeps_leaders`, the group that leads in pods, or in a request or limit, is among the `top`."""
+        self._keeps_leaders = keeps_leaders
         self._snapshot = snapshot
         self._scope = scope
         self._resources = resources
@@ -155,6 +158,10 @@ class Grouper:
 
         parts.sort(key=order)
         kept = parts[: self._top]
+        if self._keeps_leaders and len(kept) < len(parts):
+            leaders = _leaders([tally for _, _, tally in parts], self._resources)
+            others = [index for index in range(len(kept)) if index not in leaders]
+            kept = [parts[index] for index in sorted([*leaders, *others][: max(len(kept), len(leaders))])]
         return kept, len(parts) - len(kept)
 
     def _tally(self, nodes: Sequence[Node]) -> Tally:
@@ -182,6 +189,15 @@ class Grouper:
         if node and key in node.labels:
             return node.labels[key]
         return self._snapshot.namespace_labels(pod.namespace).get(key)
+
+
+def _leaders(tallies: Sequence[Tally], resources: Sequence[str]) -> set[int]:
+    """The position of the largest in each measure."""
+    measures = [[tally.pods or 0 for tally in tallies]]
+    for name in (CPU, MEMORY, *filter(is_extended, resources)):
+        measures.append([tally.requests.get(name, 0) for tally in tallies])
+        measures.append([tally.limits.get(name, 0) for tally in tallies])
+    return {values.index(max(values)) for values in measures}
 
 
 def _partition(members: Iterable[_T], key: Callable[[_T], str | None]) -> dict[str, list[_T]]:

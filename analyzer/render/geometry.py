@@ -10,6 +10,7 @@ from analyzer.model.words import timestamp
 
 _MOST_LANES = 12
 _TICKS = 4
+_MOST_NAMED_TILES, _NAMED_IN_GROUP = 60, 4
 
 
 def _at(share: float) -> str:
@@ -57,6 +58,17 @@ def heat(cell: doc.MapCell) -> str:
     return "warm" if percent >= 70 else "cool"
 
 
+def tiles(chart: doc.NodeMap) -> list[tuple[str, list[doc.MapCell], list[doc.MapCell]]]:
+    """Each group's named tiles, and its small ones: a large cluster has room only for the names of the worst."""
+    if sum(len(nodes) for _, nodes in chart.groups) <= _MOST_NAMED_TILES:
+        return [(name, list(nodes), []) for name, nodes in chart.groups]
+    groups = []
+    for name, nodes in chart.groups:
+        worst = sorted(nodes, key=lambda node: (not node.trouble, -(node.percent or 0)))
+        groups.append((name, worst[:_NAMED_IN_GROUP], worst[_NAMED_IN_GROUP:]))
+    return groups
+
+
 class Stroke(Value, frozen=True):
     mark: doc.Mark
     start: str
@@ -77,19 +89,20 @@ def lanes(chart: doc.TimeChart) -> Lanes:
     if onset < last and (last - first) > 6 * (last - onset):
         first = min(mark.start for mark in chart.marks if last - mark.start <= 3 * (last - onset))
     marks = [mark for mark in chart.marks if mark.end >= first]
-    seconds = max((last - first).total_seconds(), 1)
+    seconds = (last - first).total_seconds()
     weights = Counter[str]()
     for mark in marks:
         weights[mark.lane] += 10 if mark.warning else 1
     chosen = {lane for lane, _ in weights.most_common(_MOST_LANES)}
 
     def place(moment: datetime) -> str:
-        return _at((moment - first).total_seconds() / seconds)
+        return _at((moment - first).total_seconds() / seconds if seconds else 0.5)
 
     strokes: dict[str, list[Stroke]] = {}
     for mark in (mark for mark in marks if mark.lane in chosen):
         strokes.setdefault(mark.lane, []).append(Stroke(mark, place(mark.start), place(mark.end)))
-    times = [timestamp(first + (last - first) * step / _TICKS) for step in range(_TICKS + 1)]
+    steps = min(_TICKS, int(seconds))  # labels tell no less than a second apart
+    times = [timestamp(first + (last - first) * step / max(steps, 1)) for step in range(steps + 1)]
     ticks = [_tick_label(time, seconds) for time in times]
     return Lanes(list(strokes.items()), ticks, timestamp(first), len(weights) - len(chosen))
 
@@ -97,6 +110,8 @@ def lanes(chart: doc.TimeChart) -> Lanes:
 def _tick_label(time: str, span_seconds: float) -> str:
     """The part of a timestamp that tells the ticks of such a span apart."""
     date, minute, second = time[:10], time[11:16], time[11:19]
-    if span_seconds > 3 * 86_400:
+    if span_seconds >= _TICKS * 86_400:
         return date
+    if span_seconds >= 86_400:
+        return f"{date[5:]} {minute}"
     return minute if span_seconds > 600 else second

@@ -5,21 +5,21 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from importlib import resources
-from itertools import groupby
+from itertools import groupby, islice
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from analyzer import document as doc
-from analyzer.render import cells, geometry, line_charts
+from analyzer.render import cells, geometry, line_charts, search_index
 from analyzer.version import __version__
 
-_OPEN_ENTRIES = 3
+_OPEN_ENTRIES, _PRINTED_ROWS = 3, 10
 
 
 def render_html(document: doc.Document) -> str:
-    style, script = _asset("page.css"), _asset("page.js")
+    style, script = _asset("page.css"), _asset("page.js") + _asset("search.js")
     environment = Environment(
         loader=PackageLoader("analyzer.render"),
         autoescape=True,
@@ -28,12 +28,15 @@ def render_html(document: doc.Document) -> str:
         lstrip_blocks=True,
         finalize=lambda value: cells.visible(value) if type(value) is str else value,
     )
+    anchors = _Anchors(document)
     environment.globals.update(
-        anchors=_Anchors(document),
+        anchors=anchors,
         cells=cells,
         folds=_folds,
         geometry=geometry,
         plot=line_charts.plot,
+        printed_rows=_printed_rows,
+        used_columns=_used_columns,
         shape=lambda value: type(value).__name__,
         sort_key=_sort_key,
     )
@@ -41,6 +44,7 @@ def render_html(document: doc.Document) -> str:
         environment.get_template("page.html").render(
             document=document,
             sections=[block for block in document.blocks if isinstance(block, doc.Section)],
+            search=escape(search_index.encoded(document.search, anchors.address)),
             style=Markup(style),
             script=Markup(script),
             policy=(
@@ -76,6 +80,9 @@ class _Anchors:
     def id(self, owner: doc.Section | doc.Row | doc.Entry) -> str:
         return _fragment(owner.anchor) if owner.anchor and self._owners.get(owner.anchor) == id(owner) else ""
 
+    def address(self, anchor: str) -> str:
+        return _fragment(anchor) if anchor in self._owners else ""
+
     def target(self, link: doc.Link) -> str:
         return next((_fragment(anchor) for anchor in link.anchors if anchor in self._owners), "")
 
@@ -98,6 +105,17 @@ def _folds(block: doc.Entries) -> Iterator[tuple[list[doc.Entry], list[doc.Entry
         shown = _OPEN_ENTRIES if entries[0].tag else 4 * _OPEN_ENTRIES
         shown = len(entries) if len(entries) <= shown + 1 else shown
         yield entries[:shown], entries[shown:], label
+
+
+def _used_columns(table: doc.Table) -> list[int]:
+    """An empty column would only push the others out of view."""
+    rows = [*table.rows, *([table.total] if table.total else [])]
+    return [index for index in range(len(table.columns)) if index == 0 or any(row.cells[index] != "" for row in rows)]
+
+
+def _printed_rows(table: doc.Table) -> set[int]:
+    """The positions of the rows that are open on paper."""
+    return set(islice((index for index, row in enumerate(table.rows) if row.matters), _PRINTED_ROWS))
 
 
 def _fragment(anchor: str) -> str:

@@ -35,10 +35,14 @@ class Report(Findings, frozen=True, kw_only=True):
     pools: list[Group]
     zones: list[Group]
     top_namespaces: list[Group]
+    """The ten largest, among them the leader in pods and in each request and limit."""
     top_workloads: list[Group]
     pending: list[PendingGroup]
     hpas: list[HpaDecision]
     quotas: list[QuotaUse] = []
+    omitted_namespaces: int = 0
+    """Those with pods on nodes that are not among `top_namespaces`."""
+    omitted_workloads: int = 0
 
 
 def report(
@@ -55,12 +59,14 @@ def report(
     """
     scope, resources = make_scope(namespaces, selector), cluster_resources(snapshot)
     checked = check(snapshot, config, namespaces=namespaces, selector=selector, logs=logs)
-    unfiltered, chosen = Grouper(snapshot, Scope(), resources), Grouper(snapshot, scope, resources, top=TOP)
+    unfiltered = Grouper(snapshot, Scope(), resources)
+    chosen = Grouper(snapshot, scope, resources, top=TOP, keeps_leaders=True)
     waiting = [waiting_pods(snapshot)[pod.path] for pod in snapshot.pods_by_node.get("", ()) if scope.has(pod)]
 
-    def groups(grouper: Grouper, key: str) -> list[Group]:
-        return grouper.of_cluster(snapshot.nodes, [parse_key(key)]).groups
+    def grouped(grouper: Grouper, key: str) -> Group:
+        return grouper.of_cluster(snapshot.nodes, [parse_key(key)])
 
+    by_namespace, by_workload = grouped(chosen, "namespace"), grouped(chosen, "workload")
     return Report(
         **{name: value for name, value in structs.asdict(checked).items() if name in Findings.__struct_fields__},
         namespaces=list(scope.namespaces),
@@ -71,10 +77,12 @@ def report(
         largest_pods=headroom.largest_pods(snapshot, snapshot.nodes),
         stranded=headroom.stranded(snapshot, snapshot.nodes),
         nodes=list(node_accounts(snapshot)),
-        pools=groups(unfiltered, "pool") if snapshot.nodes else [],
-        zones=groups(unfiltered, "zone") if snapshot.nodes else [],
-        top_namespaces=groups(chosen, "namespace"),
-        top_workloads=groups(chosen, "workload"),
+        pools=grouped(unfiltered, "pool").groups if snapshot.nodes else [],
+        zones=grouped(unfiltered, "zone").groups if snapshot.nodes else [],
+        top_namespaces=by_namespace.groups,
+        omitted_namespaces=by_namespace.omitted,
+        top_workloads=by_workload.groups,
+        omitted_workloads=by_workload.omitted,
         pending=pending_groups(waiting),
         hpas=[decisions(snapshot)[hpa.path] for hpa in snapshot.hpas if scope.has(hpa)],
         quotas=quota_uses(snapshot, scope.namespaces),

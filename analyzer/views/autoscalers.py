@@ -39,10 +39,10 @@ def why_hpa_view(result: HpaExplanations, detailed: bool) -> Document:
     return common.document("Why this many replicas", result, blocks)
 
 
-def autoscaler_table(hpas: Sequence[HpaDecision], detailed: bool) -> list[Block]:
+def autoscaler_table(hpas: Sequence[HpaDecision], detailed: bool, most: int | None = None) -> list[Block]:
     ordered = sorted(hpas, key=lambda hpa: (Tone.ERROR, Tone.WARNING, Tone.PLAIN).index(_tone(hpa)))
     shown, rest = common.first(
-        ordered, _MOST_DETAILED if detailed else _MOST, "autoscalers, the worst", "kubesnap get hpa -A"
+        ordered, most or (_MOST_DETAILED if detailed else _MOST), "autoscalers, the worst", "kubesnap get hpa -A"
     )
     columns = [Column("Autoscaler"), Column("Replicas (min-max)"), Column("Desired", NUMBER)]
     columns += [Column("Current / target", TEXT), Column("State", TEXT)]
@@ -51,6 +51,7 @@ def autoscaler_table(hpas: Sequence[HpaDecision], detailed: bool) -> list[Block]
             [f"{hpa.namespace}/{hpa.name}", _span(hpa), hpa.desired_replicas, _readings(hpa.metrics), _state(hpa)],
             _anchor(hpa),
             list(_explanation(hpa)) if detailed else (),
+            matters=_tone(hpa) is not Tone.PLAIN,
         )
         for hpa in shown
     ]

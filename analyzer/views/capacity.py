@@ -15,6 +15,7 @@ from analyzer.document import (
     Document,
     Gauge,
     Gauges,
+    Link,
     Note,
     Row,
     Section,
@@ -56,7 +57,7 @@ def capacity_view(result: Capacity, detailed: bool) -> Document:
         *_init_lines(result.init_driven),
     ]
     if hidden:
-        blocks.append(Section("hidden", "What the sums hide", [Bullets(hidden)]))
+        blocks.append(Section("hidden", "Headroom", [Bullets(hidden)]))
     return common.document(f"Capacity by {', '.join(result.by)}", result, blocks)
 
 
@@ -190,23 +191,30 @@ def groups_table(title: str, groups: Sequence[Group], lower_bound: bool) -> Tabl
     for group in groups:
         counts: list[Cell] = [group.nodes] if with_nodes else []
         counts.append(common.pod_count(group.pods, lower_bound))
-        cells = [group.name, *counts, *common.load_cells((CPU, MEMORY), group.resources, lower_bound)]
+        cells = [
+            _group_name(title, group.name),
+            *counts,
+            *common.load_cells((CPU, MEMORY), group.resources, lower_bound),
+        ]
         cells += [common.requests(name, group.resources[name], lower_bound) for name in extended]
-        rows.append(Row(cells, _group_anchor(title, group.name)))
+        rows.append(Row(cells, "" if title == "Workload" else f"{title.lower()}/{group.name}"))
     columns += common.load_columns((CPU, MEMORY))
     columns += [Column(f"{name} requests", NUMBER) for name in extended]
     return Table(columns, rows)
 
 
-def _group_anchor(title: str, name: str) -> str:
-    """A workload's row has the address that findings link to."""
-    namespace, _, rest = name.partition("/")
+def _group_name(title: str, name: str) -> Cell:
+    return Link(name, [workload_anchor(name)]) if title == "Workload" else name
+
+
+def workload_anchor(group_name: str) -> str:
+    namespace, _, rest = group_name.partition("/")
     kind, _, workload = rest.partition("/")
-    return f"{kind}/{namespace}/{workload}" if title == "Workload" else f"{title.lower()}/{name}"
+    return f"{kind}/{namespace}/{workload}"
 
 
 def outside(unscheduled: Group, on_missing_nodes: Group) -> Iterator[str]:
-    for group, place in ((unscheduled, "on no node"), (on_missing_nodes, "on nodes that were not collected")):
+    for group, place in ((unscheduled, "pending"), (on_missing_nodes, "on nodes that were not collected")):
         if group.pods:
             asked = [
                 amount_of(name, each.requests)

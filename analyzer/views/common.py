@@ -55,8 +55,8 @@ def first(items: Sequence[_T], most: int, noun: str, command: str = "") -> tuple
     """The first few, and a note that says what was left out."""
     if len(items) <= most:
         return items, []
-    rest = "" if command else " With -o json, all are."
-    return items[:most], [Note(f"Shown are {most:,} of {len(items):,} {noun}.{rest}", Tone.PLAIN, command)]
+    rest = "" if command else " -o json has them all."
+    return items[:most], [Note(f"Showing {most:,} of {len(items):,} {noun}.{rest}", Tone.PLAIN, command)]
 
 
 def resource_title(resource: str) -> str:

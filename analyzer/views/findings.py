@@ -10,7 +10,7 @@ from analyzer.model.errors import Severity
 from analyzer.model.words import counted, listing
 from analyzer.model.workload import WORKLOAD_KINDS
 from analyzer.views import common
-from analyzer.views.incidents import incident_summary, incidents_section
+from analyzer.views.incidents import cause_maps, incident_summary, incidents_section
 from analyzer.views.inputs import evidence, input_sections, not_collected
 
 _CORE_RULES = ("node-not-ready", "pod-crash-looping")
@@ -20,7 +20,9 @@ _PER_RULE, _PER_RULE_DETAILED, _PER_INFO_RULE = 10, 100, 5
 
 
 def check_view(result: CheckResult, detailed: bool) -> Document:
-    blocks: list[Block] = [Headline(gate_summary(result), _gate_tone(result), [evidence(result)])]
+    blocks: list[Block] = [
+        Headline(gate_summary(result), _gate_tone(result), [evidence(result)], cause_maps(result.incidents))
+    ]
     blocks += common.warnings((), result.caveats)
     blocks += incidents_section(result.incidents, (), result.snapshot.now, detailed)
     blocks += findings_section(result, detailed, every=True)
@@ -52,7 +54,10 @@ def headline(result: Findings, facts: Sequence[Fact]) -> Headline:
     if result.incidents:
         found = Fact("Findings", _severity_counts(result.findings))
         return Headline(
-            incident_summary(result.incidents), Tone(result.findings[0].severity), [found, evidence(result), *facts]
+            incident_summary(result.incidents),
+            Tone(result.findings[0].severity),
+            [found, evidence(result), *facts],
+            cause_maps(result.incidents),
         )
     if real:
         worst = by_workload(real)[0]
@@ -74,11 +79,18 @@ def headline(result: Findings, facts: Sequence[Fact]) -> Headline:
     return Headline("No rule finds anything wrong in this snapshot.", Tone.GOOD, [evidence(result), *facts])
 
 
-def findings_section(result: Findings, detailed: bool, every: bool = False) -> Iterator[Section]:
-    """Unless `every` one is asked for, those that an incident tells of are left to it."""
+def findings_section(result: Findings, detailed: bool, every: bool = False, brief: bool = False) -> Iterator[Section]:
+    """Unless `every` one is asked for, those that an incident tells of are left to it.
+
+    If `brief`, a rule's info findings share one line.
+    """
     is_folded = bool(result.incidents) and not every
     listed = [each for each in result.findings if not is_folded or each.incident is None]
-    blocks = list(entries(listed, detailed, every)) or [Note("None." if is_folded else "No findings.")]
+    info = by_workload(each for each in listed if each.severity is Severity.INFO)
+    if brief and len(info) > 1:
+        blocks = [*entries([each for each in listed if each.severity is not Severity.INFO], detailed), *_counted(info)]
+    else:
+        blocks = list(entries(listed, detailed, every)) or [Note("None." if is_folded else "No findings.")]
     if result.ignored:
         reasons = Counter((each.finding.rule, each.reason) for each in result.ignored)
         blocks.append(Note("Ignored by the configuration:"))
@@ -93,10 +105,20 @@ def findings_section(result: Findings, detailed: bool, every: bool = False) -> I
     if any(parts):
         text = f"Of {len(result.rules)} rules, {' and '.join(filter(None, parts))}, for lack of what was not collected."
         blocks.append(Note(text, Tone.PLAIN, "kubesnap check -o json"))
-    yield Section("findings", "Risks and other findings" if is_folded else "Findings", blocks)
+    yield Section("findings", "Other findings" if is_folded else "Findings", blocks)
     if is_folded and detailed:
         folded = [each for each in result.findings if each.incident is not None]
-        yield Section("symptoms", "The incidents' findings", list(entries(folded, detailed)))
+        yield Section("symptoms", "Symptoms", list(entries(folded, detailed)))
+
+
+def _counted(groups: Sequence[Sequence[Finding]]) -> Iterator[Note]:
+    by_rule = defaultdict(list)
+    for group in groups:
+        by_rule[group[0].rule].append(str(group[0].owner))
+    for number, (rule, owners) in enumerate(by_rule.items(), 1):
+        yield Note(
+            f"INFO  {rule}: {listing(owners, 2)}", Tone.PLAIN, "kubesnap check" if number == len(by_rule) else ""
+        )
 
 
 def entries(

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from analyzer.checks.finding import Finding, by_workload
-from analyzer.document import Badge, Block, Entries, Entry, Link, Section, Tone
+from analyzer.document import Badge, Block, Box, CauseMap, Entries, Entry, Link, Section, Tone
 from analyzer.model.incident import Evidence, Incident
 from analyzer.model.words import counted, in_utc
 from analyzer.views import common
 
 _MOST, _MOST_DETAILED = 10, 100
 _MOST_EFFECTS, _MOST_EFFECTS_DETAILED = 8, 50
+_DRAWN_EFFECTS = (6, 2, 2)
+"""Of the worst incident, and of the next ones."""
 _LABELS = {
     "log": "Log of ",
     "spec": "Spec: ",
@@ -25,6 +27,30 @@ def incident_summary(incidents: Sequence[Incident]) -> str:
     return (
         f"{counted(len(incidents), 'incident')}{':' if len(incidents) == 1 else '. The worst:'} {incidents[0].summary}."
     )
+
+
+def cause_maps(incidents: Sequence[Incident]) -> list[CauseMap]:
+    """An object that has no place of its own in the page leads to its incident."""
+    maps = []
+    for number, (incident, room) in enumerate(zip(incidents, _DRAWN_EFFECTS, strict=False), 1):
+        address, effects = f"incident/{number}", incident.effects
+        drawn = effects if len(effects) <= room else effects[: room - 1]
+        cause, *boxes = (
+            Box(Link(str(each.ref), [common.anchor(each.ref), address]), each.message)
+            for each in (incident.cause, *drawn)
+        )
+        if len(drawn) < len(effects):
+            boxes.append(Box(Link(f"{len(effects) - len(drawn):,} more effects", [address])))
+        if not effects:
+            boxes.append(Box(Link(incident.summary, [address])))
+        maps.append(CauseMap(Link(_badge(incident).text, [address]), cause, boxes))
+    return maps
+
+
+def _badge(incident: Incident) -> Badge:
+    if incident.cause.code == "unexplained":
+        return Badge("cause unknown", Tone.WARNING)
+    return Badge("cause" if incident.cause.confidence == "certain" else "likely cause", Tone.ERROR)
 
 
 def incidents_section(
@@ -51,13 +77,12 @@ def incident_entry(
     number: int | None = None,
 ) -> Entry:
     cause, most = incident.cause, _MOST_EFFECTS_DETAILED if detailed else _MOST_EFFECTS
-    badge = Badge("cause" if cause.confidence == "certain" else "likely cause", Tone.ERROR)
     items = [(common.link(each.ref), each.message) for each in incident.effects[:most]]
     if len(incident.effects) > most:
         items.append((Link(f"and {len(incident.effects) - most:,} more", []), ""))
     counts = [rule if count == 1 else f"{rule} ({count:,})" for rule, count in (rules or {}).items()]
     return Entry(
-        badge=Badge("cause unknown", Tone.WARNING) if cause.code == "unexplained" else badge,
+        badge=_badge(incident),
         subject=common.link(cause.ref, f"{cause.ref} {cause.message}"),
         lines=[_evidence_line(each, now) for each in incident.evidence],
         items=items,

@@ -2,13 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from shlex import quote
 
 from analyzer.analysis.accounting import NodeAccount
-from analyzer.analysis.pod_status import pod_status
 from analyzer.analysis.serverless import serverless_caveats
 from analyzer.document import (
-    Amount,
     Badge,
     Block,
     Cell,
@@ -25,49 +22,50 @@ from analyzer.document import (
 )
 from analyzer.model.base import Ref
 from analyzer.model.node import Node
-from analyzer.model.pod import Pod
 from analyzer.model.resources import CPU, MEMORY, PODS
 from analyzer.model.snapshot import Snapshot
-from analyzer.model.versions import minor_version
-from analyzer.model.words import amount, amount_of, counted
+from analyzer.model.words import amount, amount_of
 from analyzer.views import common
 from analyzer.views.common import NUMBER, TEXT
+from analyzer.views.details import Details
 
-_MOST, _MOST_DETAILED, _MOST_PODS = 100, 500, 6000
+_MOST, _MOST_DETAILED = 100, 500
 _BASIC = (CPU, MEMORY)
 _USAGE_COLUMNS = [Column("CPU used", NUMBER), Column("Memory used", NUMBER)]
 
 
-def nodes_section(snapshot: Snapshot, accounts: Sequence[NodeAccount], flagged: set[str], detailed: bool) -> Section:
-    """`flagged` nodes have findings, and are shown even if they are not among the fullest."""
+def nodes_section(
+    snapshot: Snapshot, accounts: Sequence[NodeAccount], flagged: set[str], details: Details | None, most: int = _MOST
+) -> Section:
+    """`flagged` nodes have findings, and are shown even if they are not among the fullest. A page has `details`."""
     if not accounts:
         return Section("nodes", "Nodes", [Note("No nodes were collected.", Tone.WARNING, "kubectl get nodes -o yaml")])
     worst = sorted(accounts, key=lambda account: (account.status == "Ready", account.name not in flagged))
-    kept, rest = common.first(worst, _MOST_DETAILED if detailed else _MOST, "nodes, the worst", "kubesnap capacity")
-    openable, budget = set(), _MOST_PODS
-    for account in kept if detailed else ():
-        budget -= account.pods or 0
-        openable |= {account.name} if budget >= 0 else set()
-    names = {account.name for account in kept}
+    kept, rest = common.first(worst, _MOST_DETAILED if details else most, "nodes, the worst", "kubesnap capacity")
+    # The worst come first, since the room for details may run out.
+    opened = {account.name: list(_details(snapshot, account, details)) if details else [] for account in kept}
+    shown = [account for account in accounts if account.name in opened]
     has_usage = any(account.resources[CPU].usage is not None for account in accounts)
-    measured = has_usage and detailed  # a terminal has no room for two more columns
+    measured = has_usage and details is not None  # a terminal has no room for two more columns
     columns = [Column("Node"), Column("Status"), Column("Pods", NUMBER), *common.load_columns(_BASIC)]
-    columns += _USAGE_COLUMNS * measured + [Column("Overcommitted", TEXT), Column("Also requested", TEXT)]
+    columns += _USAGE_COLUMNS if measured else []
+    columns += [Column("Overcommitted", TEXT), Column("Also requested", TEXT)]
     rows = [
         Row(
             _cells(account, measured),
             common.anchor(Ref("Node", "", account.name)),
-            list(_details(snapshot, account, account.name in openable)) if detailed else (),
+            opened[account.name],
+            matters=account.status != "Ready" or account.name in flagged,
+            keywords=" ".join(filter(None, (account.pool, account.zone, account.instance_type))),
         )
-        for account in accounts
-        if account.name in names
+        for account in shown
     ]
     blocks: list[Block] = [_map(accounts), Table(columns, rows), *rest]
     blocks += [Note(caveat, Tone.INFO) for caveat in serverless_caveats(snapshot)]
-    if any(account.overcommitted for account in accounts):
+    if any(account.overcommitted for account in shown):
         blocks.append(common.OVERCOMMIT)
-    if has_usage and not detailed:
-        used = [Row([a.name, *(common.usage(r, a.resources[r]) for r in _BASIC)]) for a in accounts if a.name in names]
+    if has_usage and not details:
+        used = [Row([a.name, *(common.usage(r, a.resources[r]) for r in _BASIC)]) for a in shown]
         blocks.append(Table([Column("Node"), *_USAGE_COLUMNS], used))
     return Section("nodes", "Nodes", blocks)
 
@@ -106,42 +104,26 @@ def _map(accounts: Sequence[NodeAccount]) -> NodeMap:
     return NodeMap(sorted(groups.items(), key=lambda group: group[0]), accounts[0].lower_bound)
 
 
-def _details(snapshot: Snapshot, account: NodeAccount, with_pods: bool) -> Iterator[Block]:
+def _details(snapshot: Snapshot, account: NodeAccount, details: Details) -> Iterator[Block]:
     node = snapshot.index(Node)[account.name]
-    room = [amount_of(name, each.allocatable) for name, each in account.resources.items() if each.allocatable]
-    asked = [
-        amount_of(name, each.requests) for name, each in account.resources.items() if each.requests and name != PODS
-    ]
+    figures = account.resources.items()
+    used = [amount_of(name, each.usage) for name, each in figures if each.usage is not None]
     facts = {
-        "Allocatable": ", ".join(room),
-        "Requested": ", ".join(asked),
-        "Place": ", ".join(filter(None, (account.pool, account.zone, account.instance_type))),
+        "Allocatable": ", ".join(amount_of(name, each.allocatable) for name, each in figures if each.allocatable),
+        "Requested": ", ".join(
+            amount_of(name, each.requests) for name, each in figures if each.requests and name != PODS
+        ),
+        "Used": ", ".join(used) or "unknown: no metrics were collected for it",
+        "Pool": account.pool,
+        "Zone": account.zone,
+        "Instance type": account.instance_type,
         "Kubelet": node.system.kubelet_version,
         "Taints": ", ".join(map(str, node.taints)),
     }
+    yield from details.findings(node.ref)
     yield Facts([Fact(label, value) for label, value in facts.items() if value])
     if node.conditions:
         columns = [Column("Condition"), Column("Status"), Column("Since"), Column("Message", TEXT)]
         yield Table(columns, [Row([c.type, c.status, c.last_transition_time, c.message]) for c in node.conditions])
-    pods = snapshot.pods_by_node.get(node.name, ())
-    if pods and with_pods:
-        columns = [Column("Pod"), Column("Status"), Column("Restarts", NUMBER), *common.load_columns(_BASIC)]
-        yield Table(columns, [_pod_row(snapshot, pod) for pod in pods])
-    elif pods:
-        yield Note(
-            f"Its {counted(len(pods), 'pod')} are left out, to keep this page small.",
-            Tone.PLAIN,
-            f"kubesnap describe node {quote(node.name)}",
-        )
-
-
-def _pod_row(snapshot: Snapshot, pod: Pod) -> Row:
-    row, demand = pod_status(pod, minor_version(snapshot)), pod.demand
-    sizes: list[Cell] = []
-    for name in _BASIC:
-        for quantities, totals in ((demand.requests, demand.requested), (demand.limits, demand.limited)):
-            if name in totals:
-                sizes.append(Amount(name, None if quantities[name].masked else totals[name]))
-            else:
-                sizes.append("")
-    return Row([pod.path, row.status, row.restarts, *sizes], common.anchor(pod.ref))
+    yield from details.events(node.ref)
+    yield from details.of_node_pods(node.name)

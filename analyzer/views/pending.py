@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from shlex import quote
 
-from analyzer.analysis.obstacles import NearestMiss, Preemption, Reason
-from analyzer.analysis.pending import PendingGroup, PodExplanation, PodExplanations, grouped
+from analyzer.analysis.obstacles import NearestMiss, Preemption, Reason, reasons
+from analyzer.analysis.pending import PendingGroup, PodExplanation, PodExplanations, cluster_of, grouped
 from analyzer.document import (
     Badge,
     Block,
     Bullets,
+    Cell,
     Column,
     Document,
     Entries,
@@ -24,7 +25,10 @@ from analyzer.document import (
     Tone,
 )
 from analyzer.model.base import Ref
+from analyzer.model.pod import Pod
+from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import counted, listing
+from analyzer.scheduling.verdict import judge
 from analyzer.views import common
 from analyzer.views.common import NUMBER, TEXT
 from analyzer.views.incidents import incident_entry
@@ -35,18 +39,21 @@ _VERDICTS = {
     None: Badge("cannot tell", Tone.WARNING),
 }
 _MOST_GROUPS, _MOST_GROUPS_DETAILED, _MOST_DETAILS = 15, 200, 25
+_MOST_NODES = 25
 
 
 def why_pod_view(result: PodExplanations, detailed: bool) -> Document:
     groups, rest = common.first(
         grouped(result.pods), _MOST_GROUPS_DETAILED, "groups of pods", "kubesnap why pod -o json"
     )
-    blocks: list[Block] = [_with_incident(_section(group), group[0], result, detailed) for group in groups]
+    blocks: list[Block] = [_with_incident(_section(group, detailed), group[0], result, detailed) for group in groups]
     nothing = (
-        [] if blocks or result.snapshot.coverage["pods"] == "absent" else [Note("No pod waits for a node.", Tone.GOOD)]
+        []
+        if blocks or result.snapshot.coverage["pods"] == "absent"
+        else [Note("No pod is waiting for a node.", Tone.GOOD)]
     )
     return common.document(
-        "Status of these pods" if any(pod.node for pod in result.pods) else "Why these pods wait",
+        "Pod status" if any(pod.node for pod in result.pods) else "Pending pods",
         result,
         [*blocks, *nothing, *rest],
     )
@@ -59,7 +66,7 @@ def _with_incident(section: Section, pod: PodExplanation, result: PodExplanation
     return Section(section.anchor, section.title, [*section.blocks, Entries([entry])])
 
 
-def pending_entries(groups: Sequence[PendingGroup], detailed: bool) -> list[Block]:
+def pending_entries(snapshot: Snapshot, groups: Sequence[PendingGroup], detailed: bool) -> list[Block]:
     shown, rest = common.first(
         groups, _MOST_GROUPS_DETAILED if detailed else _MOST_GROUPS, "groups", "kubesnap why pod"
     )
@@ -72,10 +79,18 @@ def pending_entries(groups: Sequence[PendingGroup], detailed: bool) -> list[Bloc
             more_members=max(0, len(group.pods) - 5),
             command=f"kubesnap why pod {quote(group.pods[0])} -n {quote(group.namespace)}",
             anchor=f"pending/{group.namespace}/{group.pods[0]}",
+            details=list(node_reasons(snapshot, group)) if detailed else (),
         )
         for group in shown
     ]
     return [Entries(entries), *rest]
+
+
+def node_reasons(snapshot: Snapshot, group: PendingGroup) -> Iterator[Table]:
+    """Which node refuses these pods, and for what."""
+    if snapshot.nodes:
+        pod, cluster = snapshot.index(Pod)[Ref("Pod", group.namespace, group.pods[0]).path], cluster_of(snapshot)
+        yield from _reason_table(reasons(judge(pod, cluster), cluster, _MOST_NODES), detailed=True)
 
 
 def miss_lines(miss: NearestMiss | None, pods: int) -> list[str]:
@@ -104,7 +119,7 @@ def _sentence(text: str) -> str:
     return f"{text[:1].upper()}{text[1:]}."
 
 
-def _section(group: Sequence[PodExplanation]) -> Section:
+def _section(group: Sequence[PodExplanation], detailed: bool) -> Section:
     pod = group[0]
     title = (
         f"{pod.namespace}/{pod.name}" if len(group) == 1 else f"{pod.namespace}/{pod.workload} ({len(group):,} pods)"
@@ -112,11 +127,13 @@ def _section(group: Sequence[PodExplanation]) -> Section:
     blocks: list[Block] = [Facts([Fact("Node", pod.node)]), Bullets(pod.causes or [pod.message])]
     blocks += [Note(_sentence(caveat), Tone.WARNING) for caveat in pod.caveats]
     return Section(
-        common.anchor(Ref("Pod", pod.namespace, pod.name)), title, blocks if pod.node else list(_waiting(group))
+        common.anchor(Ref("Pod", pod.namespace, pod.name)),
+        title,
+        blocks if pod.node else list(_waiting(group, detailed)),
     )
 
 
-def _waiting(group: Sequence[PodExplanation]) -> Iterator[Block]:
+def _waiting(group: Sequence[PodExplanation], detailed: bool) -> Iterator[Block]:
     pod = group[0]
     facts = [Fact("Pods", listing(each.name for each in group))] if len(group) > 1 else []
     facts += [Fact("Verdict", _VERDICTS[pod.schedulable]), Fact("Scheduler", pod.message)]
@@ -136,17 +153,24 @@ def _waiting(group: Sequence[PodExplanation]) -> Iterator[Block]:
         text = "The recorded verdict differs: the cluster has changed since, or the snapshot lacks part of it."
         yield Note(text, Tone.WARNING)
     yield from (Note(_sentence(caveat), Tone.WARNING) for caveat in pod.caveats)
-    if rows := [row for reason in pod.reasons for row in _reason_rows(reason)]:
+    yield from _reason_table(pod.reasons, detailed)
+
+
+def _reason_table(found: Sequence[Reason], detailed: bool) -> Iterator[Table]:
+    if rows := [row for reason in found for row in _reason_rows(reason, detailed)]:
         columns = [Column("Reason", TEXT), Column("Nodes", NUMBER), Column("Which", TEXT), Column("Detail", TEXT)]
-        yield Table(columns, rows, title="Every reason, not only each node's first")
+        yield Table(columns, rows, title="Why each node is ruled out (a node may fail for several reasons)")
 
 
-def _reason_rows(reason: Reason) -> Iterator[Row]:
+def _reason_rows(reason: Reason, detailed: bool) -> Iterator[Row]:
+    """A page's rows can be sorted and filtered, so there each repeats its reason."""
     alike = defaultdict(list)
     for each in reason.nodes:
         alike[each.detail].append(each.node)
     shown = list(alike.items())[:_MOST_DETAILS]
+    repeated = reason.reason if detailed else ""
     for index, (detail, nodes) in enumerate(shown):
-        yield Row(["" if index else reason.reason, len(nodes), listing(nodes, 8), detail])
+        which: Cell = common.node_link(nodes[0]) if detailed and len(nodes) == 1 else listing(nodes, 8)
+        yield Row([repeated if index else reason.reason, len(nodes), which, detail])
     if left := reason.count - sum(len(nodes) for _, nodes in shown):
-        yield Row(["" if shown else reason.reason, left, "others" if shown else "all", ""])
+        yield Row([repeated if shown else reason.reason, left, "others" if shown else "all", ""])

@@ -6,47 +6,76 @@ from datetime import timedelta
 
 from analyzer.analysis.group_keys import NONE
 from analyzer.analysis.outline import cited, outline
-from analyzer.analysis.pod_status import pod_status
 from analyzer.analysis.timeline import timeline
 from analyzer.checks.finding import INPUT_KIND, Finding, by_workload
 from analyzer.checks.rule import CLUSTER
-from analyzer.document import Block, Bullets, Cell, Column, Document, Fact, Note, Row, Section, Table, Tone
+from analyzer.document import Block, Bullets, Column, Document, Fact, Note, Row, Section, Table, Tone
+from analyzer.model.errors import Severity
 from analyzer.model.hpa import Hpa
-from analyzer.model.pod import Pod
 from analyzer.model.resources import CPU, MEMORY
+from analyzer.model.scope import make_scope
 from analyzer.model.snapshot import Snapshot
-from analyzer.model.versions import minor_version
-from analyzer.model.words import amount
+from analyzer.model.words import amount, counted
 from analyzer.reporting.report import Report
 from analyzer.views import capacity, common, findings
 from analyzer.views.autoscalers import autoscaler_table
-from analyzer.views.common import NUMBER, TEXT
+from analyzer.views.common import TEXT
+from analyzer.views.details import Details
 from analyzer.views.incidents import incidents_section
-from analyzer.views.inputs import input_sections
+from analyzer.views.inputs import input_sections, not_collected
 from analyzer.views.nodes import nodes_section
 from analyzer.views.pending import pending_entries
 from analyzer.views.quotas import quota_section
+from analyzer.views.search import left_out, search_entries
 from analyzer.views.timeline import outline_blocks
+from analyzer.views.workloads import all_workloads, workloads_section
 
 _MOST_GROUPS, _MOST_OBJECTS, _MOST_WARNINGS, _MOST_QUOTAS = 20, 1500, 60, 8
+_SMALL_CLUSTER, _BRIEF_ROWS = 8, 3
 _RECENT = timedelta(hours=6)
 
 
-def report_view(report: Report, snapshot: Snapshot, detailed: bool) -> Document:
-    flagged = {finding.name for finding in report.findings if finding.kind == "Node"}
-    blocks: list[Block] = [findings.headline(report, list(_load_facts(report)) if detailed else [])]
-    blocks += common.warnings(report.problems, report.caveats)
-    blocks += incidents_section(report.incidents, report.findings, report.snapshot.now, detailed)
-    blocks += findings.findings_section(report, detailed)
-    blocks += [_totals(report), nodes_section(snapshot, report.nodes, flagged, detailed), *_groups(report)]
-    blocks += quota_section(report.quotas, _MOST_OBJECTS if detailed else _MOST_QUOTAS)
-    if report.pending:
-        blocks.append(Section("pending", "Pods on no node", pending_entries(report.pending, detailed)))
-    blocks.append(Section("autoscalers", "Autoscalers", _autoscalers(report, detailed)))
+def report_view(report: Report, snapshot: Snapshot, detailed: bool, selector: str = "", logs: bool = True) -> Document:
+    """`selector` and `logs` are those that the report was made with."""
     if detailed:
-        blocks += [*_flagged_objects(report.findings, snapshot), *_recent(snapshot, report)]
-    blocks += input_sections(report, 200 if detailed else 20)
+        return _page(report, snapshot, selector, logs)
+    # With nothing failing, the text should fit two screens.
+    brief = not report.incidents and all(each.severity is not Severity.ERROR for each in report.findings)
+    blocks: list[Block] = [findings.headline(report, []), *_trouble(report, snapshot, False, brief), _totals(report)]
+    flagged = _flagged_nodes(report)
+    if brief and len(report.nodes) > _SMALL_CLUSTER:
+        blocks.append(nodes_section(snapshot, report.nodes, flagged, None, _BRIEF_ROWS))
+    else:
+        blocks += [nodes_section(snapshot, report.nodes, flagged, None), *_places(report)]
+    blocks += [*_consumers(report), *quota_section(report.quotas, _BRIEF_ROWS if brief else _MOST_QUOTAS)]
+    blocks.append(_autoscalers(report, False, _BRIEF_ROWS if brief else None))
+    blocks += not_collected(report) if brief and not report.problems else input_sections(report, 20)
     return Document("Cluster report", common.provenance(report.snapshot), blocks)
+
+
+def _page(report: Report, snapshot: Snapshot, selector: str, logs: bool) -> Document:
+    details, every = Details(snapshot, report.findings, logs), all_workloads(snapshot)
+    workloads = list(workloads_section(snapshot, report, every, make_scope(report.namespaces, selector), details))
+    nodes = nodes_section(snapshot, report.nodes, _flagged_nodes(report), details)
+    blocks: list[Block] = list(left_out(snapshot, every, details.shown))
+    blocks.append(findings.headline(report, list(_load_facts(report))))
+    blocks += [*_trouble(report, snapshot, True), _totals(report), nodes, *_places(report), *workloads]
+    blocks += [*_consumers(report), *quota_section(report.quotas, _MOST_OBJECTS), _autoscalers(report, True)]
+    blocks += _other_objects([each for each in report.findings if each.ref not in details.shown])
+    blocks += [*_recent(snapshot, report), *input_sections(report, 200)]
+    return Document("Cluster report", common.provenance(report.snapshot), blocks, search_entries(snapshot, every))
+
+
+def _trouble(report: Report, snapshot: Snapshot, detailed: bool, brief: bool = False) -> Iterator[Block]:
+    yield from common.warnings(report.problems, report.caveats)
+    yield from incidents_section(report.incidents, report.findings, report.snapshot.now, detailed)
+    yield from findings.findings_section(report, detailed, brief=brief)
+    if report.pending:
+        yield Section("pending", "Pending pods", pending_entries(snapshot, report.pending, detailed))
+
+
+def _flagged_nodes(report: Report) -> set[str]:
+    return {finding.name for finding in report.findings if finding.kind == "Node"}
 
 
 def _load_facts(report: Report) -> Iterator[Fact]:
@@ -71,7 +100,7 @@ def _totals(report: Report) -> Section:
     return Section("totals", "Cluster totals", blocks)
 
 
-def _groups(report: Report) -> Iterator[Section]:
+def _places(report: Report) -> Iterator[Section]:
     places: list[Block] = []
     for title, groups in (("Pool", report.pools), ("Zone", report.zones)):
         if any(group.name != NONE for group in groups):
@@ -81,58 +110,55 @@ def _groups(report: Report) -> Iterator[Section]:
             places += [capacity.groups_table(title, shown, report.lower_bound), *rest]
     if places:
         yield Section("places", "Pools and zones", places)
-    if report.top_namespaces:
-        tops = (("Namespace", report.top_namespaces), ("Workload", report.top_workloads))
-        tables = [capacity.groups_table(title, groups, report.lower_bound) for title, groups in tops]
-        more = Note("The largest, as shares of the cluster.", Tone.PLAIN, "kubesnap capacity --by namespace,workload")
-        yield Section("consumers", "Who takes the room", [*tables, more])
 
 
-def _autoscalers(report: Report, detailed: bool) -> list[Block]:
+def _consumers(report: Report) -> Iterator[Section]:
+    if not report.top_namespaces:
+        return
+    tops = (
+        ("Namespace", report.top_namespaces, report.omitted_namespaces),
+        ("Workload", report.top_workloads, report.omitted_workloads),
+    )
+    counts = [f"{len(groups)} of {counted(len(groups) + omitted, title.lower())}" for title, groups, omitted in tops]
+    text = f"Showing {' and '.join(counts)}, with each column's leader. Percentages are of the cluster."
+    blocks: list[Block] = [capacity.groups_table(title, groups, report.lower_bound) for title, groups, _ in tops]
+    blocks.append(Note(text, Tone.PLAIN, "kubesnap capacity --by namespace,workload"))
+    yield Section("consumers", "Top consumers", blocks)
+
+
+def _autoscalers(report: Report, detailed: bool, most: int | None = None) -> Section:
+    blocks: list[Block] = [Note("None in what was collected.")]
     if report.hpas:
-        return autoscaler_table(report.hpas, detailed)
-    if report.snapshot.coverage["hpas"] == "absent":
-        return [Note("Not collected, or the cluster has none.", Tone.PLAIN, "kubectl get hpa -A -o yaml")]
-    return [Note("None in what was collected.")]
+        blocks = autoscaler_table(report.hpas, detailed, most)
+    elif report.snapshot.coverage["hpas"] == "absent":
+        blocks = [Note("Not collected, or the cluster has none.", Tone.PLAIN, "kubectl get hpa -A -o yaml")]
+    return Section("autoscalers", "Autoscalers", blocks)
 
 
-def _flagged_objects(found: Sequence[Finding], snapshot: Snapshot) -> Iterator[Section]:
+def _other_objects(found: Sequence[Finding]) -> Iterator[Section]:
     """A place for each finding to link to, where no other section lists its object."""
     groups = by_workload(each for each in found if each.kind not in ("Node", Hpa.KIND, CLUSTER.kind, INPUT_KIND))
-    rules = defaultdict(list)
-    for position in range(20):  # the first pod of every workload comes before the second of any
-        for finding in (group[position] for group in groups if position < len(group)):
-            rules[finding.ref].append(finding)
-    refs, rest = common.first(list(rules), _MOST_OBJECTS, "objects", "kubesnap check -o json")
-    rows = []
-    for ref in sorted(refs, key=lambda ref: (rules[ref][0].severity.rank, ref)):
-        pod = snapshot.find(ref)
-        state: list[Cell] = ["", "", ""]
-        if isinstance(pod, Pod):
-            status = pod_status(pod, minor_version(snapshot))
-            state = [status.status, status.restarts, common.node_link(pod.node_name) if pod.node_name else ""]
-        details = [Bullets([f"{each.rule}: {each.message}" for each in rules[ref]])]
-        rows.append(Row([str(ref), *state, ", ".join(each.rule for each in rules[ref])], common.anchor(ref), details))
+    by_object = defaultdict(list)
+    for group in groups:  # one pod stands for its workload
+        by_object[group[0].ref].append(group[0])
+    refs, rest = common.first(list(by_object), _MOST_OBJECTS, "objects with findings", "kubesnap check -o json")
+    rows = [
+        Row([str(ref), "; ".join(f"{each.rule}: {each.message}" for each in by_object[ref])], common.anchor(ref))
+        for ref in refs
+    ]
     if rows:
-        columns = [
-            Column("Object"),
-            Column("Status"),
-            Column("Restarts", NUMBER),
-            Column("Node"),
-            Column("Findings", TEXT),
-        ]
-        yield Section("objects", "Objects with findings", [Table(columns, rows), *rest])
+        yield Section("objects", "Other objects", [Table([Column("Object"), Column("Findings", TEXT)], rows), *rest])
 
 
 def _recent(snapshot: Snapshot, report: Report) -> Iterator[Section]:
     if not snapshot.captured_at or snapshot.captured_at.year == 1:
         return
-    title, since = "The last six hours", snapshot.captured_at - _RECENT
+    period, since = "The last six hours", snapshot.captured_at - _RECENT
     entries = timeline(snapshot, since=since, namespaces=report.namespaces).entries
     if any(each.time and each.time < since for incident in report.incidents for each in incident.evidence):
         before = timeline(snapshot, until=since, namespaces=report.namespaces).entries
         if older := [before[index] for index in sorted(cited(before, report.incidents)) if before[index].time < since]:
-            title, entries = "The last six hours, and the incidents' earlier evidence", older + entries
+            period, entries = "The last six hours, and the incidents' earlier evidence", older + entries
     if entries:
         chosen = outline(entries, _MOST_WARNINGS, report.incidents, every_change=True)
-        yield Section("timeline", title, outline_blocks(chosen, "kubesnap timeline --all"))
+        yield Section("timeline", "Timeline", [Note(f"{period}."), *outline_blocks(chosen, "kubesnap timeline --all")])

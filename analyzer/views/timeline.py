@@ -44,9 +44,9 @@ def outline_blocks(chosen: Outline, command: str = "", if_cut: str = "") -> list
         return blocks
     total = counted(chosen.entries, "entry", "entries")
     if any(line[0].warning for line in chosen.lines):
-        said = [f"Shown are the warnings and the changes around them: {count:,} of {total}."]
+        said = [f"Showing the warnings and the changes around them: {count:,} of {total}."]
     elif chosen.lines:
-        said = [f"No warning is recorded. Shown are the changes: {count:,} of {total}."]
+        said = [f"No warning is recorded. Showing the changes: {count:,} of {total}."]
     else:
         said = [f"No warning or change is among the {total}."]
     if count > len(chosen.lines):

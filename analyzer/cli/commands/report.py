@@ -47,12 +47,12 @@ def report(
     snapshot = source.load(inputs)
     chosen = () if all_namespaces else namespaces or ()
     result = report(snapshot, settings, namespaces=chosen, selector=selector, logs=not no_logs)
-    out.emit(result, lambda result, detailed: _view(result, snapshot, detailed))
+    out.emit(result, lambda result, detailed: _view(result, snapshot, detailed, selector, not no_logs))
     source.finish(snapshot)
 
 
-def _view(result: "Report", snapshot: "Snapshot", detailed: bool) -> Document:
+def _view(result: "Report", snapshot: "Snapshot", detailed: bool, selector: str, logs: bool) -> Document:
     """Imported only here, since JSON needs no view."""
     from analyzer.views.report import report_view
 
-    return report_view(result, snapshot, detailed)
+    return report_view(result, snapshot, detailed, selector, logs=logs)

@@ -4,12 +4,42 @@ document.documentElement.classList.add("js");
 const FILTER_FROM_ROWS = 5;
 const collator = new Intl.Collator("en", { numeric: true });
 
+// A table that needs no sideways scrolling can keep its header at the top of the window.
+const fitting = new ResizeObserver((changes) => changes.forEach(({ target }) => fit(target)));
+
+function fit(scroll) {
+  scroll.classList.toggle("fits", scroll.firstElementChild.offsetWidth <= scroll.clientWidth + 1);
+}
+
 function setOpen(row, open) {
   const opener = row.rows[0].querySelector(".opener");
   if (!opener) return;
+  const details = row.rows[1].cells[0].firstElementChild;
   row.classList.toggle("open", open);
   opener.setAttribute("aria-expanded", open);
+  // Unlike `display: none`, this lets the browser's find-in-page look inside.
+  if (open) details.removeAttribute("hidden");
+  else details.setAttribute("hidden", "until-found");
   if (open) row.querySelectorAll(".table").forEach(enhance);
+}
+
+function highlight(element) {
+  document.querySelector(".current")?.classList.remove("current");
+  element?.classList.add("current");
+}
+
+// Every word must occur, but not as the end of its own negation: "ready" is not in "NotReady".
+function matcher(query) {
+  const words = query.split(/\s+/).filter(Boolean);
+  const escaped = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const patterns = escaped.map((word) => new RegExp(`(?<!\\b(?:not|un))${word}`, "i"));
+  return (text) => patterns.every((pattern) => pattern.test(text));
+}
+
+// Its cells, its keywords, and the names of the pods that it opens to.
+function rowText(row) {
+  const parts = [...row.rows[0].cells, ...row.querySelectorAll(".more th > a")];
+  return [...parts.map((part) => part.textContent), row.dataset.keywords ?? ""].join(" ");
 }
 
 function compare(a, b) {
@@ -59,47 +89,76 @@ function addFilter(box, table) {
   bar.append(input, count);
   box.prepend(bar);
   input.addEventListener("input", () => {
-    const words = input.value.toLowerCase().split(/\s+/);
+    const matches = matcher(input.value);
     const rows = [...table.tBodies];
-    for (const row of rows) {
-      const text = [...row.rows[0].cells].map((cell) => cell.textContent).join(" ").toLowerCase();
-      row.hidden = !words.every((word) => text.includes(word));
-    }
-    count.textContent = input.value ? `${rows.filter((row) => !row.hidden).length} of ${rows.length}` : "";
+    for (const row of rows) row.hidden = !matches(rowText(row));
+    const shown = rows.filter((row) => !row.hidden).length;
+    count.textContent = input.value ? `${shown} of ${rows.length} rows match "${input.value}"` : "";
   });
+}
+
+function clearFilter(box) {
+  const input = box.querySelector(":scope > .filter input");
+  input.value = "";
+  input.dispatchEvent(new Event("input"));
 }
 
 function enhance(box) {
   const table = box.querySelector("table");
-  if (box.dataset.ready || table.tBodies.length < 2) return;
+  if (box.dataset.ready) return;
   box.dataset.ready = "yes";
-  addSorting(table);
+  fitting.observe(table.parentElement);
+  if (table.tBodies.length > 1) addSorting(table);
   if (table.tBodies.length >= FILTER_FROM_ROWS) addFilter(box, table);
 }
 
 function reveal() {
   const target = document.getElementById(location.hash.slice(1));
-  for (let row = target?.closest("tbody"); row; row = row.parentElement.closest("tbody")) {
-    row.hidden = false;
+  highlight(target);
+  if (!target) return;
+  for (let row = target.closest("tbody"); row; row = row.parentElement.closest("tbody")) {
+    if (row.hidden) clearFilter(row.closest(".table"));
     setOpen(row, true);
   }
-  target?.closest("details")?.setAttribute("open", "");
-  target?.scrollIntoView();
+  target.closest("details")?.setAttribute("open", "");
+  target.scrollIntoView();
+  // A long table scrolls in a box of its own, whose header is at the top of the box.
+  const box = target.closest(".long:not(.more .long)");
+  if (box && getComputedStyle(box.lastElementChild).maxHeight !== "none") box.scrollIntoView();
+}
+
+function toggle(opener) {
+  const row = opener.closest("tbody");
+  const open = !row.classList.contains("open");
+  setOpen(row, open);
+  highlight(open ? row : null);
+  history.replaceState(null, "", open ? opener.hash : location.href.split("#")[0]);
 }
 
 document.querySelectorAll(".table:not(.more .table)").forEach(enhance);
-document.querySelectorAll(".opener").forEach((opener) => opener.setAttribute("aria-expanded", false));
+document.querySelectorAll(".opener").forEach((opener) => setOpen(opener.closest("tbody"), false));
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a");
   if (link?.classList.contains("opener")) {
     event.preventDefault();
-    const row = link.closest("tbody");
-    setOpen(row, !row.classList.contains("open"));
-    history.replaceState(null, "", link.hash);
+    toggle(link);
   } else if (link?.hash && link.hash === location.hash) {
+    event.preventDefault();
     reveal();
   }
 });
+document.addEventListener("keydown", (event) => {
+  if (event.key === " " && event.target.matches(".opener")) {
+    event.preventDefault();
+    toggle(event.target);
+  }
+});
+document.addEventListener("beforematch", (event) => {
+  const row = event.target.closest("tbody");
+  if (row) setOpen(row, true);
+});
 addEventListener("hashchange", reveal);
 addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((each) => (each.open = true)));
+// The browser goes to the address once more when the page has loaded.
+addEventListener("load", () => requestAnimationFrame(reveal));
 reveal();
