@@ -39,7 +39,7 @@ _VERDICTS = {
     None: Badge("cannot tell", Tone.WARNING),
 }
 _MOST_GROUPS, _MOST_GROUPS_DETAILED, _MOST_DETAILS = 15, 200, 25
-_MOST_NODES = 25
+_MOST_NODES, _MOST_EXPLAINED = 12, 25
 
 
 def why_pod_view(result: PodExplanations, detailed: bool) -> Document:
@@ -79,9 +79,9 @@ def pending_entries(snapshot: Snapshot, groups: Sequence[PendingGroup], detailed
             more_members=max(0, len(group.pods) - 5),
             command=f"kubesnap why pod {quote(group.pods[0])} -n {quote(group.namespace)}",
             anchor=f"pending/{group.namespace}/{group.pods[0]}",
-            details=list(node_reasons(snapshot, group)) if detailed else (),
+            details=list(node_reasons(snapshot, group)) if detailed and number < _MOST_EXPLAINED else (),
         )
-        for group in shown
+        for number, group in enumerate(shown)
     ]
     return [Entries(entries), *rest]
 

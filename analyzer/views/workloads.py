@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from shlex import quote
 
 from analyzer.analysis.ledger import Tally, charges_of
 from analyzer.analysis.pending import PendingGroup
@@ -20,7 +21,7 @@ from analyzer.views.common import NUMBER, TEXT
 from analyzer.views.details import Details
 from analyzer.views.pending import node_reasons
 
-_MOST, _MOST_PENDING_GROUPS = 400, 2
+_MOST, _MOST_EXPLAINED, _MOST_PENDING_GROUPS = 400, 80, 2
 _BASIC = (CPU, MEMORY)
 _COLUMNS = (
     Column("Workload"),
@@ -60,11 +61,12 @@ def workloads_section(
     pending = defaultdict(list)
     for group in report.pending:
         pending[group.namespace, group.workload].append(group)
+    explained = [ref for ref in shown if pending[ref.namespace, ref.argument]][:_MOST_EXPLAINED]
     rows = [
         Row(
             [str(ref), *_numbers(snapshot, ref), _findings(details, ref, ref in causes)],
             common.anchor(ref),
-            list(_details(snapshot, ref, pending[ref.namespace, ref.argument], details)),
+            list(_details(snapshot, ref, pending[ref.namespace, ref.argument], ref in explained, details)),
             matters=ref in causes or any(each.severity is Severity.ERROR for each in details.findings_of(ref)),
         )
         for ref in shown
@@ -114,11 +116,15 @@ def _findings(details: Details, ref: Ref, is_cause: bool) -> Cell:
     return Badge(rules, Tone(found[0].severity)) if found else ""
 
 
-def _details(snapshot: Snapshot, ref: Ref, pending: Sequence[PendingGroup], details: Details) -> Iterator[Block]:
+def _details(
+    snapshot: Snapshot, ref: Ref, pending: Sequence[PendingGroup], has_room: bool, details: Details
+) -> Iterator[Block]:
     yield from details.findings(ref)
-    for group in pending[:_MOST_PENDING_GROUPS]:
+    most = _MOST_PENDING_GROUPS if has_room else 0
+    for group in pending[:most]:
         yield from node_reasons(snapshot, group)
-    if len(pending) > _MOST_PENDING_GROUPS:
-        yield Note("More of its pods are pending, for other reasons.", Tone.PLAIN, "kubesnap why pod")
+    if len(pending) > most:
+        command = f"kubesnap why pod {quote(pending[most].pods[0])} -n {quote(ref.namespace)}"
+        yield Note("The nodes that refuse its pending pods are not all listed here.", Tone.PLAIN, command)
     yield from details.of_workload_pods(ref)
     yield from details.events(ref)

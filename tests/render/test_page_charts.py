@@ -28,6 +28,6 @@ def test_a_busy_clusters_timeline_keeps_the_cause(visit):
 @pytest.mark.parametrize(("span", "ticks"), [(0, 1), (2, 3), (3600, 5), (86_400, 5), (300_000, 5)])
 def test_no_two_ticks_are_equal(visit, span, ticks):
     events = [event("a", "p"), event("b", "q", "Failed", last=60 + span)]
-    page = visit("timeline", dump(node(), *events[: 2 if span else 1]), "--all")
+    page = visit("timeline", dump(*events[: 2 if span else 1]), "--all")
     labels = page.locator(".axis div span").all_inner_texts()
     assert len(labels) == len(set(labels)) == ticks

@@ -58,7 +58,7 @@ def crashing_bundle(log):
         pod("web-abc-1", app="web", spec=spec, status={"containerStatuses": [crashing]}),
         pod("api-abc-1", "n2", app="api"),
         pod_metrics("web-abc-1", "77m"),
-        event("a", "web-abc-1", message=f"of web {hostile.SECRET}"),
+        event("a", "web-abc-1", "Unhealthy", message=f"of web {hostile.SECRET}"),
         event("b", "web-abc-gone", message="of a replaced pod"),
         event("c", "api-abc-1", message="of api"),
         event("d", "n1", kind="Node", message="of the node"),

@@ -26,7 +26,7 @@ def test_the_search_finds_every_name_of_10000_pods_and_the_top_says_what_is_left
     listed = page.evaluate("[...document.querySelectorAll('tbody[id^=\"pod/\"]')].map(each => each.id)")
     note = page.get_by_text("Left out of this page")
     expect(note).to_be_in_viewport()
-    expect(note).to_contain_text(f"10 of 510 nodes, 600 of 1,000 workloads and {10_000 - len(listed):,} of 10,000 pods")
+    expect(note).to_contain_text(f"10 of 510 nodes, 600 of 1,000 workloads, {10_000 - len(listed):,} of 10,000 pods")
     number = next(n for n in range(999, 0, -1) if f"pod/team-{n % 20}/app-{n}-abc-7" not in listed)
     found = search(page, f"app-{number}-abc-7")
     expect(found).to_have_text(re.compile(rf"Running.*deployment \S+/app-{number}.*node-{(number * 10 + 7) % 510:03}"))

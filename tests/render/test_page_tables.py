@@ -32,7 +32,7 @@ def test_sorting_the_top_consumers_names_the_true_leader(visit):
     workloads = table(page, "consumers").last
     workloads.get_by_role("button", name="Memory requests").click()
     expect(workloads.locator("tbody th").first).to_contain_text("redis")
-    expect(page.locator("#consumers")).to_contain_text("10 of 22")
+    expect(page.locator("#consumers")).to_contain_text("10 of 15 workloads")
 
 
 def test_sorting_why_pod_keeps_each_node_with_its_reason(visit):

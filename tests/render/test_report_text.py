@@ -44,7 +44,7 @@ def test_a_sick_reports_first_screen_has_the_cause_and_what_to_do(path):
 def test_the_top_ten_has_the_leader_in_memory_and_says_of_how_many(format_):
     text = kubesnap("report", FAULTS / "mem.json", "-o", format_).out.partition("Top consumers")[2]
     assert "redis" in text
-    assert "10 of 22" in text
+    assert "10 of 15 workloads" in text
 
 
 def test_the_top_ten_has_the_leader_of_each_column():

@@ -4,10 +4,10 @@ const MOST_RESULTS = 50;
 
 function readIndex() {
   const [wordLine, ...lines] = document.getElementById("search-index").content.textContent.split("\n");
-  const words = wordLine.split("\t");
+  const words = wordLine.split("|");
   let name = "";
   return lines.map((line) => {
-    const [shared, rest, kind, state, address, ...related] = line.split("\t");
+    const [shared, rest, kind, state, address, ...related] = line.split("|");
     name = [...name].slice(0, Number(shared)).join("") + rest;
     return { name, kind: words[kind], state: words[state], address, related };
   });
