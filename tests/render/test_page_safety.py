@@ -5,7 +5,7 @@ import pytest
 from tests.analysis.day import write_day
 from tests.render import hostile
 from tests.render.test_formats import COMMANDS
-from tests.support import HEALTHY, INCIDENT, ROOT, deployment, dump, kubesnap, merged, npm_file, pod_metrics, write
+from tests.support import HEALTHY, INCIDENT, ROOT, deployment, dump, kubesnap, merged, npm_file, pod, pod_metrics, write
 
 CHANGE = ROOT / "fixtures/change.yaml"
 OF_ONE_SNAPSHOT = [*COMMANDS, ("why", "node"), ("whatif", "--consolidate")]
@@ -26,8 +26,8 @@ def assert_harmless(page):
 
 @pytest.mark.parametrize("command", [*OF_ONE_SNAPSHOT, ("history",), ("rightsize",)], ids=name_of)
 def test_hostile_text_runs_nothing_and_every_link_has_its_target(visit, command):
-    usage = merged(pod_metrics(hostile.TEXT), {"metadata": {"namespace": hostile.TEXT}})
-    inputs = ["-f", dump(*hostile.items(), usage)]
+    usage = pod_metrics(hostile.TEXT)
+    inputs = ["-f", dump(*hostile.items(), pod(hostile.TEXT, "n2", app=hostile.TEXT), usage)]
     if command == ("history",):
         inputs += [
             "-f",
