@@ -52,7 +52,7 @@ def diff_view(result: Diff, detailed: bool) -> Document:
     if result.allocation:
         blocks.append(Section("allocation", "Allocation", list(_allocation(result.allocation, most))))
     if result.attribution:
-        blocks.append(Section("attribution", "Who moved the requests", list(_attribution(result.attribution, most))))
+        blocks.append(Section("attribution", "Requests by workload", list(_attribution(result.attribution, most))))
     if result.new_findings:
         blocks.append(Section("new", "New findings", list(findings.entries(result.new_findings, detailed))))
     if result.resolved_findings:
