@@ -62,8 +62,7 @@ def headline(result: Findings, facts: Sequence[Fact]) -> Headline:
     if real:
         worst = by_workload(real)[0]
         verdict = "This cluster is in trouble" if real[0].severity is Severity.ERROR else "This cluster needs attention"
-        where = "the cluster" if worst[0].owner == CLUSTER else worst[0].owner
-        first = Fact("Worst", Link(f"{worst[0].rule} on {where}", _subject(worst).anchors), worst[0].message)
+        first = Fact("Worst", Link(f"{worst[0].rule} on {worst[0].owner}", _subject(worst).anchors), worst[0].message)
         return Headline(
             f"{verdict}: {_severity_counts(result.findings)}.",
             Tone(result.findings[0].severity),
@@ -103,7 +102,7 @@ def findings_section(result: Findings, detailed: bool, every: bool = False, brie
         f"{statuses['partial']} found nothing in partial data" if statuses["partial"] else "",
     ]
     if any(parts):
-        text = f"Of {len(result.rules)} rules, {' and '.join(filter(None, parts))}, for lack of what was not collected."
+        text = f"Some data was not collected: of {len(result.rules)} rules, {' and '.join(filter(None, parts))}."
         blocks.append(Note(text, Tone.PLAIN, "kubesnap check -o json"))
     yield Section("findings", "Other findings" if is_folded else "Findings", blocks)
     if is_folded and detailed:
