@@ -30,7 +30,7 @@ Namespaces = Annotated[
     ),
 ]
 NoLogs = Annotated[bool, typer.Option("--no-logs", help="Do not read or quote container logs.")]
-AllNamespaces = Annotated[bool, typer.Option("--all-namespaces", "-A", help="List every namespace.")]
+AllNamespaces = Annotated[bool, typer.Option("--all-namespaces", "-A", help="Include every namespace.")]
 Selector = Annotated[
     str,
     typer.Option("--selector", "-l", metavar="LABELS", help="List only objects with these labels.", show_default=False),

@@ -27,7 +27,7 @@ def top(
     ] = False,
     no_headers: NoHeaders = False,
 ) -> None:
-    """Show the CPU and memory usage of nodes or pods, if the snapshot has metrics.
+    """Show the cpu and memory usage of nodes or pods, if the snapshot has metrics.
 
     \b
     Examples:

@@ -28,7 +28,7 @@ def whatif(
     scale: Annotated[
         list[str] | None, typer.Option(metavar="KIND/NAME=N", help="Set a workload's replicas. Repeatable.")
     ] = None,
-    hpa_max: Annotated[bool, typer.Option("--hpa-max", help="Put every autoscaler at its maximum.")] = False,
+    hpa_max: Annotated[bool, typer.Option("--hpa-max", help="Put every HPA at its maximum.")] = False,
     add_node: Annotated[
         list[str] | None,
         typer.Option(metavar="LIKE=N", help="Add N copies of a node; with 0, find how many are needed. Repeatable."),
