@@ -101,8 +101,11 @@ class Benchmark:
         ):
             cost = self.kubesnap(*arguments, "-f", dump, runs=runs)
             row(" ".join(arguments).replace(ZONE, "ZONE").replace(pod, "NAME"), cost, cost.cpu / report.cpu, target)
-        cost = self.kubesnap("redact", dump, "--output-file", self.inputs.folder / "redacted.yaml", runs=runs)
-        row("redact", cost, cost.cpu / report.cpu, "")
+        for redact in (["redact"], ["redact", "--anonymize"]):
+            copy = self.inputs.folder / "redacted.yaml"
+            cost = self.kubesnap(*redact, dump, "--output-file", copy, runs=runs)
+            row(" ".join(redact), cost, cost.cpu / report.cpu, "")
+            Path(f"{copy}.mapping").unlink(missing_ok=True)  # or the next dump would extend it
         cost = self.kubesnap("diff", dump, other, runs=runs)
         row("diff, with another cluster", cost, cost.cpu / report.cpu, "6")
 
