@@ -15,7 +15,7 @@ from typer.core import TyperGroup
 from analyzer.cli import console
 from analyzer.cli.arguments import as_typer_takes_them
 from analyzer.cli.options import with_option_groups
-from analyzer.model.errors import KubesnapError, NotFoundError
+from analyzer.model.errors import CannotTellError, KubesnapError, NotFoundError
 from analyzer.version import __version__
 
 _EPILOG = """A snapshot is any number of files, folders and archives, or - for standard input.
@@ -136,6 +136,8 @@ def _run_command(arguments: Sequence[str], program: str) -> int:
         return end.code if isinstance(end.code, int) else 0
     except KubesnapError as error:
         console.say("error", str(error))
+        if isinstance(error, CannotTellError) and _is_gate(arguments):
+            return 3
         return 1 if isinstance(error, NotFoundError) else 2
     except OSError as error:  # typer writes help and usage by itself
         if error.errno not in (errno.ENOSPC, errno.EBADF, errno.EPIPE):

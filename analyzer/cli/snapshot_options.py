@@ -124,7 +124,8 @@ class SnapshotOptions:
         return self._index
 
     def _read_input(self, inputs: Sequence[Input], whole_logs: bool, blocks: "Blocks | None" = None) -> "Snapshot":
-        snapshot = read_input(inputs, whole_logs, blocks, may_warn=not self._has_read)
+        _, now = (None, None) if blocks else self._assumptions()  # an index outlives this command
+        snapshot = read_input(inputs, whole_logs, blocks, may_warn=not self._has_read, now=now)
         self._has_read = True
         return snapshot
 
@@ -144,6 +145,7 @@ def read_input(
     whole_logs: bool,
     blocks: "Blocks | None",
     may_warn: bool = True,
+    now: datetime | None = None,
 ) -> "Snapshot":
     from analyzer.loading.loader import read_snapshot
     from analyzer.loading.parsing import fast_yaml
@@ -151,7 +153,9 @@ def read_input(
     if may_warn and not fast_yaml.is_installed():
         console.say("warning", fast_yaml.SLOW_WITHOUT_IT)
     with progress([each.path for each in inputs]) as on_read:
-        return read_snapshot(inputs, processes=_processes(), whole_logs=whole_logs, blocks=blocks, on_read=on_read)
+        return read_snapshot(
+            inputs, processes=_processes(), whole_logs=whole_logs, now=now, blocks=blocks, on_read=on_read
+        )
 
 
 def say_problems(snapshot: "Snapshot") -> None:

@@ -20,6 +20,7 @@ from analyzer.kubernetes.scheduling.filters.volume_binding import volume_binding
 from analyzer.kubernetes.scheduling.filters.volume_limits import volume_limits
 from analyzer.kubernetes.scheduling.filters.volume_zone import volume_zone
 from analyzer.kubernetes.scheduling.node_set import NodeSet, node_set, union
+from analyzer.kubernetes.scheduling.recorded import lack_of_text
 from analyzer.kubernetes.scheduling.refusal import Filter, Refusal, Reporting
 from analyzer.kubernetes.scheduling.verdict import feasible_nodes
 from analyzer.model.incident import Evidence
@@ -62,10 +63,16 @@ class Blocked(NamedTuple):
 
 def blocked(context: Context, pod: Pod, recorded: str) -> Blocked:
     snapshot, cluster = context.snapshot, cluster_of(context.snapshot)
-    feasible = feasible_nodes(pod, cluster)
-    if feasible or not cluster.nodes:
-        codes = {meaning.signature.code for meaning in context.packs.meanings(recorded, "scheduler")}
-        return Blocked(next((stage for stage in reversed(Stage) if stage in codes), None), is_confirmed=not feasible)
+    codes = {meaning.signature.code for meaning in context.packs.meanings(recorded, "scheduler")}
+    by_message = next((stage for stage in reversed(Stage) if stage in codes), None)
+    if not cluster.nodes or lack_of_text(snapshot, pod) or feasible_nodes(pod, cluster):
+        return Blocked(by_message, is_confirmed=not cluster.nodes and not pod.pasted)
+    by_filters = _by_filters(snapshot, pod, cluster)
+    # Text does not show a pod's affinity, which may be what the scheduler tripped over first.
+    return Blocked(by_message, is_confirmed=False) if pod.pasted and by_filters.stage not in codes else by_filters
+
+
+def _by_filters(snapshot: Snapshot, pod: Pod, cluster: Cluster) -> Blocked:
     refusals = _refusals(pod, cluster)
     if any(each.reporting is Reporting.ALONE for each in refusals[Stage.CLAIMS]):
         return Blocked(Stage.CLAIMS)

@@ -39,13 +39,14 @@ class _Revision(NamedTuple):
 
 def rollout_evidence(snapshot: Snapshot, pod: Pod) -> Iterator[Evidence]:
     """Set the failing pod's revision against the last one that worked."""
-    history = _replica_sets(snapshot, pod) or _controller_revisions(snapshot, pod)
+    # Text does not show which revisions worked, nor every field in which they differ.
+    history = [] if pod.pasted else _replica_sets(snapshot, pod) or _controller_revisions(snapshot, pod)
     history.sort(key=lambda each: -each.number)
     new = next((each for each in history if any(other is pod for other in each.pods)), None)
     old = _last_working(history, new) if new else None
     if new and old:
         yield from _compared(snapshot, pod, history, new, old)
-    elif pair := _pods(snapshot, pod):
+    elif not pod.pasted and (pair := _pods(snapshot, pod)):
         yield from _compared(snapshot, pod, pair, *pair)
     elif workload := snapshot.workload(snapshot.workload_of(pod)):
         for event in events_of(snapshot, workload, "ScalingReplicaSet")[:1]:

@@ -164,6 +164,9 @@ def _unexplained(case: Case, tied: Sequence[Candidate]) -> Candidate:
     events = events_of(case.snapshot, subject) if isinstance(subject, Object) else []
     events = [event for event in events if event.type == "Warning" or event.reason == "Pulling"]
     evidence = [Evidence("status", case.symptom.message), *map(from_event, events[:2])]
+    evidence += case.container.log_evidence if case.container else []
     evidence += [each for candidate in tied for each in candidate.evidence]
     why = "one of several reasons" if tied else "a reason that the snapshot does not show"
+    if case.container and case.container.calls_the_unseen:
+        why = "a failed call, whose reason the text does not show"
     return case.blame(UNEXPLAINED, f"fails, for {why}", *evidence, detail=Detail.DEFAULT, grounds=Grounds.INFERRED)

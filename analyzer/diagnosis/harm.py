@@ -53,7 +53,7 @@ def harm_of(snapshot: Snapshot, cause: Candidate, ref: Ref, symptoms: Sequence[S
     if Failure.RESTARTING in failures:
         return Harm(Level.MAY_NOT_SERVE, 0, f"{ref.path} keeps restarting")
     pods = [pod for pod in snapshot.pods_by_workload.get(ref, ()) if pod.live and ref.kind not in BATCH_KINDS]
-    if pods and not any(pod.ready for pod in pods):
+    if pods and not any(pod.ready for pod in pods) and not pods[0].pasted:
         return Harm(Level.NOTHING_SERVES, 0, f"{ref.path} has no ready pod")
     has_unready = not all(pod.ready for pod in pods)
     if has_unready and ready is None:

@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from shlex import quote
 
+from msgspec import structs
+
 from analyzer.context import Context
 from analyzer.diagnosis.changes import rollout_evidence
 from analyzer.diagnosis.engine import Engine, Trace
 from analyzer.diagnosis.harm import autoscalers, harm_of
-from analyzer.diagnosis.proposals import UNEXPLAINED, Candidate, Detail, rank
+from analyzer.diagnosis.proposals import UNEXPLAINED, Candidate, Detail, Grounds, rank
 from analyzer.health.symptoms import Failure, Symptom, SymptomKey
-from analyzer.model.base import Ref
+from analyzer.model.base import Object, Pasted, Ref
 from analyzer.model.commands import runnable
 from analyzer.model.incident import Cause, Effect, Incident
 from analyzer.model.pod import Pod
@@ -113,6 +115,9 @@ def _incident(context: Context, draft: _Draft, summary: str) -> Incident:
     evidence = list(dict.fromkeys([*evidence, *list(of_links)[:_MOST_LINK_EVIDENCE]]))
     timed = sorted((each for each in evidence if each.time), key=lambda each: each.time or 0)
     others = len({trace.cause.subject for _, trace in draft.traced if trace.cause.code == cause.code}) - 1
+    root = draft.trace.root.subject
+    if isinstance(root, Object) and root.pasted is Pasted.FRAGMENT:
+        cause = structs.replace(cause, grounds=Grounds.INFERRED)
     began = [each.time for each in timed if each.time and each.source != "change"]
     return Incident(
         summary=summary,
@@ -167,7 +172,7 @@ def _services_that_flap(snapshot: Snapshot, owner: Ref, symptoms: Sequence[Sympt
     failing = {each.ref for each in symptoms}
     pods = [pod for pod in snapshot.pods_by_workload.get(owner, ()) if pod.live]
     is_replaced = len(pods) == 1 and any(each.failure is Failure.EVICTED for each in symptoms)
-    if not pods or not (is_replaced or all(pod.ref in failing for pod in pods)):
+    if not pods or pods[0].pasted or not (is_replaced or all(pod.ref in failing for pod in pods)):
         return []
     return [
         each.record.ref

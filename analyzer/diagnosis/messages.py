@@ -138,6 +138,7 @@ def facts(case: Case) -> dict[str, str]:
         "container": f"container {container.name}" if container else "its container",
         "image": image,
         "registry": host if slash and re.search("[.:]|^localhost$", host) else "docker.io",
-        "pull_secrets": listing(str(each["name"]) for each in spec.fields["imagePullSecrets"].items) or "none",
+        "pull_secrets": listing(str(each["name"]) for each in spec.fields["imagePullSecrets"].items)
+        or ("unknown" if pod.pasted else "none"),
         "memory_limit": listing(str(each.limits[MEMORY]) for each in pod.resources.running if MEMORY in each.limits),
     }

@@ -9,7 +9,7 @@ from analyzer.context import Context
 from analyzer.health.symptoms import Failure, Observations, State, Symptom, is_recent, seconds_since
 from analyzer.kubernetes.specs.pod_spec import spec_of
 from analyzer.masking.text import quoted
-from analyzer.model.base import Value
+from analyzer.model.base import Ref, Value
 from analyzer.model.errors import Severity
 from analyzer.model.fields import Fields
 from analyzer.model.object_events import age, events_of, occurrences
@@ -104,14 +104,20 @@ def lingering_sidecars(snapshot: Snapshot, pod: Pod) -> list[str]:
     return running if is_main_done or all(map(_SIDECAR.search, running)) else []
 
 
+def kept_running(snapshot: Snapshot, pod: Pod, job: Workload | Ref, remark: str) -> Symptom | None:
+    if not (sidecars := lingering_sidecars(snapshot, pod)):
+        return None
+    message = f"the work of pod {pod.name} is done, and its container {listing(sidecars)} runs on{remark}"
+    advice = f"Move {listing(sidecars)} to initContainers with restartPolicy: Always, and delete the stuck run."
+    return Symptom(Failure.JOB_STUCK, job, message, advice=advice, since=pod.created)
+
+
 def _stuck(snapshot: Snapshot, workload: Workload) -> Symptom | None:
     blocked = events_of(snapshot, workload, "JobAlreadyActive")[:1]
     blocking = "".join(f"; it blocks the next run: {quoted(event.message)}" for event in blocked)
     for pod in pods_of(snapshot, workload):
-        if sidecars := lingering_sidecars(snapshot, pod):
-            message = f"the work of pod {pod.name} is done, and its container {listing(sidecars)} runs on{blocking}"
-            advice = f"Move {listing(sidecars)} to initContainers with restartPolicy: Always, and delete the stuck run."
-            return Symptom(Failure.JOB_STUCK, workload, message, advice=advice, since=pod.created)
+        if symptom := kept_running(snapshot, pod, workload, blocking):
+            return symptom
     runs = children(snapshot).get(workload.ref, ())
     if not runs or _has_ended(runs[0]) or occurrences(blocked) < _SKIPPED_RUNS:
         return None

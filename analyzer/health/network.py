@@ -90,6 +90,8 @@ def _unserved(context: Context, service: Service) -> Symptom | State:
         return State.PROGRESSING
     if live and all(is_standby(snapshot, pod) for pod in live):
         return State.HEALTHY
+    if record.pasted and not nearly_selected(snapshot, service) and not (behind and not running):
+        return symptom("no ready endpoint", is_missed=bool(live or running))
     if live:
         return symptom(f"no ready endpoint: it selects {counted(len(live), 'pod')}, none of them ready")
     if running or (pods and not behind):

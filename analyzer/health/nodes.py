@@ -4,6 +4,7 @@ import re
 
 from analyzer.context import Context
 from analyzer.health.symptoms import Failure, Observations, State, Symptom, Unknown, is_recent, lasting, seconds_since
+from analyzer.kubernetes.ledger import node_tallies
 from analyzer.model.base import Condition, find_condition
 from analyzer.model.node import Node
 from analyzer.model.once import once
@@ -29,7 +30,7 @@ def node_health(context: Context, node: Node) -> Observations:
         yield _not_ready(snapshot, node, ready)
     else:
         yield State.HEALTHY if ready.holds else State.PROGRESSING
-    if not node.conditions:
+    if not node.conditions or (node.pasted and len(node.conditions) == 1):
         yield Unknown("a node has no conditions", Failure.NODE_PRESSURE)
     pressures = [condition for condition in node.conditions if condition.type in PRESSURES and condition.holds]
     if any(each.type != "NetworkUnavailable" or not has_just_joined(snapshot, node) for each in pressures):
@@ -39,7 +40,7 @@ def node_health(context: Context, node: Node) -> Observations:
 
 
 def _not_ready(snapshot: Snapshot, node: Node, ready: Condition) -> Symptom:
-    pods = None if snapshot.coverage["Pod"].absent else len(snapshot.pods_by_node.get(node.name, ()))
+    pods = node_tallies(snapshot)[node.name].pods
     words, since = ready.message or ready.reason, ready.last_transition_time
     message = f"Ready is {ready.status}{lasting(snapshot, since)}: {words.removesuffix('.')}".removesuffix(": ")
     if pods:

@@ -12,7 +12,14 @@ from analyzer.kubernetes.scheduling.cluster import Cluster, cluster_of
 from analyzer.kubernetes.scheduling.filters.volume_limits import knows_volume_limits
 from analyzer.kubernetes.scheduling.obstacles import Emptiest, NearestMiss, Preemption, Reason, nearest_miss, reasons
 from analyzer.kubernetes.scheduling.preemption import Preemptor, could_preempt
-from analyzer.kubernetes.scheduling.recorded import Tally, differs, recorded_verdict, tallies, unexplained_refusal
+from analyzer.kubernetes.scheduling.recorded import (
+    Tally,
+    differs,
+    lack_of_text,
+    recorded_verdict,
+    tallies,
+    unexplained_refusal,
+)
 from analyzer.kubernetes.scheduling.verdict import Verdict, judge, shape
 from analyzer.model.base import Value
 from analyzer.model.incident import Incident
@@ -88,6 +95,9 @@ class Explainer:
             caveats = [f"it would block a drain of {pod.node_name}: {refusal}"] if refusal else []
             message = (causes or [well])[0]
             return structs.replace(known, node=pod.node_name or None, causes=causes, message=message, caveats=caveats)
+        if not pod.constraints.gates and (lack := lack_of_text(self._snapshot, pod)):
+            unknown, recorded = f"{lack}, so where it fits is unknown", recorded_verdict(self._snapshot, pod)
+            return structs.replace(known, message=unknown, recorded=recorded)
         key = shape(pod)
         if key not in self._by_shape:
             self._by_shape[key] = self._evaluate(pod, known)
@@ -97,6 +107,9 @@ class Explainer:
         if schedulable and (unexplained := unexplained_refusal(self._snapshot, pod)):
             schedulable = None
             caveats.insert(0, unexplained)
+        if schedulable and pod.pasted:
+            schedulable = None
+            caveats.insert(0, "a description does not show a pod's affinity, its scheduler or its gates")
         if pod.nominated_node:
             meaning = "preemption is under way" if self._preempts(pod) else "the scheduler expects to place it there"
             caveats.append(f"it is nominated for {pod.nominated_node}: {meaning}")
@@ -108,7 +121,7 @@ class Explainer:
             workload=known.workload,
             recorded=recorded,
             schedulable=schedulable,
-            differs=differs(schedulable, shared.message, computed, recorded),
+            differs=None if pod.pasted else differs(schedulable, shared.message, computed, recorded),
             caveats=caveats,
         )
 
@@ -156,9 +169,9 @@ class Explainer:
         if verdict.feasible and constraints.claims:
             limits = "" if knows_volume_limits(self._snapshot) else "on attached volumes and "
             caveats.append(f"limits {limits}on storage capacity are not evaluated")
-        if coverage["Pod"].partial:
+        if self._snapshot.has_lower_bounds:
             caveats.append(_PARTIAL_PODS)
-        if coverage["Node"].partial:
+        if coverage["Node"].partial and not pod.pasted:
             caveats.append("not every node was collected")
         if self._most_nodes == 0 and not verdict.feasible and could_preempt(pod, cluster):
             caveats.append("pods of lower priority run here: `why pod` says whether it could preempt them")

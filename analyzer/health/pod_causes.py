@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from analyzer.health.containers import CRASH_LOOP, IMAGE_REASONS, container_failure
 from analyzer.health.probes import killing_probe
+from analyzer.model.base import Pasted
 from analyzer.model.demand import Container
 from analyzer.model.event import Event
 from analyzer.model.node import Node
@@ -76,7 +77,7 @@ def _last_end(snapshot: Snapshot, pod: Pod, status: ContainerStatus) -> str:
     if status.last_end is None:
         return ""
     if probe := killing_probe(snapshot, pod, status.name):
-        return f" (last: killed for failing its {probe} probe, exit code {status.last_end.exit_code})"
+        return f" (last: killed for failing its {probe} probe, exit code {status.last_end.code})"
     return f" (last: {ending(pod, status.name, status.last_end)})"
 
 
@@ -85,6 +86,8 @@ def ending(pod: Pod, container: str, end: Terminated) -> str:
     if end.reason != "OOMKilled":
         return str(end)
     limit = memory_limit(pod, container)
+    if pod.pasted is Pasted.FRAGMENT:
+        return "OOMKilled"
     return f"OOMKilled at its {limit} memory limit" if limit else "OOMKilled with no limit of its own"
 
 

@@ -6,12 +6,12 @@ from datetime import datetime
 
 from analyzer.context import Context
 from analyzer.health.containers import container_failure, has_just_crashed
-from analyzer.health.jobs import lingering_sidecars
+from analyzer.health.jobs import kept_running, lingering_sidecars
 from analyzer.health.nodes import is_on_lost_node
 from analyzer.health.pending import waiting_pods
 from analyzer.health.pod_causes import container_symptom, ending, pod_causes, restarts
 from analyzer.health.standby import is_standby
-from analyzer.health.starting import failure_event, is_overlooked, waits_by_design
+from analyzer.health.starting import SCHEDULING_SECONDS, failure_event, is_overlooked, waits_by_design
 from analyzer.health.symptoms import (
     RECENT_SECONDS,
     Failure,
@@ -77,7 +77,8 @@ def pod_health(context: Context, pod: Pod) -> Observations:
     elif is_on_lost_node(snapshot, pod):
         yield Symptom(Failure.ON_LOST_NODE, pod, f"its node {pod.node_name} is not ready", is_current=False)
     elif is_standby(snapshot, pod) or lingering_sidecars(snapshot, pod):
-        return
+        if pod.pasted and not snapshot.workload(owner := snapshot.workload_of(pod)):
+            yield from filter(None, [kept_running(snapshot, pod, owner, "")])
     elif pod.live and not pod.ready and {each.failure for each in of_containers} <= _MAY_RUN:
         yield from _not_ready(context, pod)
 
@@ -136,6 +137,10 @@ def failure_of(context: Context, pod: Pod) -> Symptom:
     """Describes a pod that has failed. One that was to run once is history, unless its Job has given up."""
     owner = context.snapshot.workload_of(pod)
     is_one_off = owner.kind in (*BATCH_KINDS, "Pod") or (pod.owner is not None and pod.owner.kind == "Job")
+    if pod.pasted and not context.snapshot.workload(owner):  # no Job is there to tell whether it matters
+        is_one_off = owner.kind == "Pod" and not is_recent(
+            context.snapshot, max(filter(None, pod.past_times()), default=None)
+        )
     return Symptom(
         Failure.POD_FAILED,
         pod,
@@ -200,8 +205,13 @@ def _pending(snapshot: Snapshot, pod: Pod) -> Iterator[Symptom | Unknown]:
         yield Symptom(
             Failure.UNSCHEDULABLE, pod, message, numbers, words=words, since=pod.created, is_current=is_current
         )
+    elif pod.pasted and pod.condition("PodScheduled"):
+        message = "has no node, and no event says why: it may wait behind a scheduling gate"
+        yield Symptom(Failure.UNSCHEDULABLE, pod, message, numbers, Severity.WARNING, is_current=False)
+    elif pod.pasted and not is_recent(snapshot, pod.created, SCHEDULING_SECONDS):
+        yield Symptom(Failure.UNSCHEDULABLE, pod, "has no node, and the text does not say why", numbers)
     elif why.schedulable is None:
-        yield Unknown(why.caveats[0], Failure.UNSCHEDULABLE)
+        yield Unknown(why.caveats[0] if why.caveats else why.message, Failure.UNSCHEDULABLE)
     if why.schedulable is not False and is_overlooked(snapshot, pod):
         message = f"pending{lasting(snapshot, pod.created)}, with no scheduling attempt by {pod.constraints.scheduler}"
         yield Symptom(Failure.NOT_SCHEDULED, pod, message, numbers, since=pod.created)

@@ -78,6 +78,6 @@ def is_being_set_up(pod: Pod) -> bool:
 
 def is_overlooked(snapshot: Snapshot, pod: Pod) -> bool:
     """The API server took it long enough ago, and no scheduler has looked at it."""
-    if pod.node_name or pod.phase != "Pending" or pod.constraints.gates or pod.deleted:
+    if pod.node_name or pod.phase != "Pending" or pod.constraints.gates or pod.deleted or pod.pasted:
         return False
     return not is_recent(snapshot, pod.created, SCHEDULING_SECONDS) and not recorded_verdict(snapshot, pod)

@@ -71,7 +71,14 @@ def _without_pods(context: Context, workload: Workload) -> Symptom | None:
     wanted, has = workload.wanted, workload.status_replicas or 0
     failure = create_failure(context.snapshot, workload)
     if failure is None:
-        is_empty = wanted and not has and workload.ready_replicas == 0 and not pods_of(context.snapshot, workload)
+        is_counted = not workload.pasted or workload.status_replicas is not None
+        is_empty = (
+            wanted
+            and is_counted
+            and not has
+            and workload.ready_replicas == 0
+            and not pods_of(context.snapshot, workload)
+        )
         if not is_empty or workload.deleted or is_settling(context, workload):
             return None
     state = f"has {has} of {counted(wanted, 'pod')}" if has < wanted else "cannot create the pods of its rollout"

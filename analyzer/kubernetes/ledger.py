@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from analyzer.model.base import Value
-from analyzer.model.node import Node
+from analyzer.model.node import Node, Totals
 from analyzer.model.once import once
 from analyzer.model.pod import Pod
 from analyzer.model.resources import (
@@ -109,6 +109,8 @@ class Tally:
     @classmethod
     def of_node(cls, snapshot: Snapshot, node: Node) -> "Tally":
         tally = cls(snapshot, charges_by_node(snapshot).get(node.name, ())).on(node)
+        if node.pasted:
+            tally._take_printed(node.totals)
         sample = snapshot.index(NodeUsage).get(node.name)
         # The pods' own usage leaves out the system's, so it is only a floor for the node's.
         tally.usage_is_partial = sample is None
@@ -122,6 +124,7 @@ class Tally:
         total = cls(snapshot)
         for part in parts:
             total._count += part._count
+            total._pods_known |= part._pods_known
             total._masked |= part._masked
             total.usage_is_partial |= part.usage_is_partial
             _add_to(total.requests, part.requests)
@@ -168,12 +171,27 @@ class Tally:
                 self.usage_is_partial = True
         requests[PODS] = limits[PODS] = self._count
 
+    def _take_printed(self, totals: Totals | None) -> None:
+        """The totals of a node's description stand, whichever of its pods were pasted."""
+        self._pods_known = totals is not None
+        self._masked = {(side, name) for side, name in self._masked if side == "allocatable"}
+        if totals is None:
+            totals = Totals({}, {}, None)
+        for side, printed in (("requests", totals.requests), ("limits", totals.limits)):
+            self._masked |= {(side, name) for name in self.resource_names - {*printed, PODS}}
+            self._note_masked(side, printed)
+        if totals.pods is None:
+            self._masked |= {("requests", PODS), ("limits", PODS)}
+        self._count = totals.pods or 0
+        self.requests = defaultdict(int, amounts(totals.requests) | {PODS: self._count})
+        self.limits = defaultdict(int, amounts(totals.limits) | {PODS: self._count})
+
     def _note_masked(self, side: str, resources: ResourceList) -> None:
         self._masked.update((side, name) for name, quantity in resources.items() if quantity.masked)
 
     @property
     def pods(self) -> int | None:
-        return self._count if self._pods_known else None
+        return self.requested(PODS)
 
     @property
     def resource_names(self) -> set[str]:

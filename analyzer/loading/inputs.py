@@ -4,12 +4,12 @@ import os
 from typing import NamedTuple
 
 from analyzer.model.built_in_kinds import BUILT_IN_KINDS
+from analyzer.model.commands import HOW_TO_COLLECT
 from analyzer.model.errors import KubesnapError
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import counted
 
 STDIN = "-"
-ASK_FOR = "kubectl get nodes,pods,hpa,events -A -o yaml > dump.yaml"
 _MOST_SHOWN = 10
 
 
@@ -39,7 +39,7 @@ class NothingUsableError(KubesnapError):
             lines.append(
                 f"{', '.join(snapshot.inputs)}: no nodes, pods or other objects that kubesnap analyzes: {held}"
             )
-        super().__init__("\n".join((*lines, f"Nothing in the input can be used. Ask for: {ASK_FOR}")))
+        super().__init__("\n".join((*lines, f"Nothing in the input can be used. {HOW_TO_COLLECT}")))
         self.snapshot = snapshot
 
 

@@ -11,6 +11,8 @@ MEMBERS_BASE, MEMBER_BYTES = 100_000, 32
 ARCHIVE_DEPTH = 4
 OBJECT_BYTES = 16 * MIB
 """etcd stores no object above 1.5 MiB."""
+PASTED_BYTES = 64 * MIB
+"""Of one file of descriptions and tables, which is read in one piece."""
 NESTING = 100
 VALUES = 1_000_000
 """In one object, with its aliases expanded."""

@@ -15,7 +15,6 @@ from analyzer.loading.bundles.file_group import InputContents
 from analyzer.loading.bundles.paths import DATA_FILE
 from analyzer.loading.decoding.files import FileReader
 from analyzer.loading.decoding.repeats import RepeatLimit
-from analyzer.loading.decoding.stored import store_on
 from analyzer.loading.decoding.workers import Workers
 from analyzer.loading.inputs import Input, require_analyzable
 from analyzer.loading.kinds.common import Pool
@@ -47,7 +46,7 @@ def load(
     if now and now.tzinfo is None:
         now = now.replace(tzinfo=UTC)
     snapshot = read_snapshot(
-        [Input.named(os.fspath(path)) for path in paths], processes=processes, whole_logs=whole_logs
+        [Input.named(os.fspath(path)) for path in paths], processes=processes, whole_logs=whole_logs, now=now
     )
     require_analyzable(snapshot)
     return snapshot.assuming(complete, now)
@@ -58,6 +57,7 @@ def read_snapshot(
     *,
     processes: int = 1,
     whole_logs: bool = False,
+    now: datetime | None = None,
     blocks: Blocks | None = None,
     on_read: Callable[[int], None] = lambda size: None,
 ) -> Snapshot:
@@ -67,7 +67,7 @@ def read_snapshot(
     inputs, blocks = list(dict.fromkeys(inputs)), blocks or Blocks()
     with closing(Workers(processes)) as workers:
         contents = _read_inputs(inputs, workers, blocks, whole_logs, on_read)
-    return merge(contents, [each.label for each in inputs], store_on(blocks))
+    return merge(contents, [each.label for each in inputs], blocks, now)
 
 
 def _read_inputs(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from enum import StrEnum
 from typing import Annotated, ClassVar, NamedTuple, Self
 
 from msgspec import Meta, Struct, json, structs
@@ -49,6 +50,19 @@ class Ref(NamedTuple):
         return "the cluster" if self == ("Cluster", "", "cluster") else f"{self.noun} {self.path}"
 
 
+class Pasted(StrEnum):
+    """How much kubectl's text shows of an object. What it leaves out is unknown, though it reads as absent."""
+
+    DESCRIPTION = "description"
+    """Of a pod, all but its affinity, scheduler, security context, hooks, finalizers and settings for DNS."""
+    FRAGMENT = "fragment"
+    """A row of a table, or part of a description."""
+
+
+PASTED_TEXT = "kubesnap.local/text"
+"""The annotation in which an object keeps the text that it was read from."""
+
+
 class Owner(ApiValue, frozen=True):
     kind: str = ""
     name: str = ""
@@ -91,6 +105,8 @@ class Object(Value, frozen=True):
     line: int
     location: int
     """Where the store keeps all of its fields. `NOT_STORED` for one that was made from part of another object."""
+    pasted: Pasted | None
+    """None for an object that was collected whole."""
 
     def __hash__(self) -> int:
         """An object can be a key, though its labels cannot. Equality still goes by every field."""
@@ -111,7 +127,7 @@ class Object(Value, frozen=True):
     @property
     def is_manifest(self) -> bool:
         """It has nothing of what an API server adds."""
-        return not (self.uid or self.resource_version or self.created)
+        return not (self.uid or self.resource_version or self.created or self.pasted)
 
     def moved_to(self, namespace: str) -> Self:
         return structs.replace(self, namespace=namespace)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from analyzer.model.coverage import MIXED_REASONS
+from analyzer.model.coverage import MIXED_REASONS, Extent
 from analyzer.model.kinds import Kind
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import listing
@@ -11,6 +11,7 @@ LOWER_BOUND = (
     "Not every pod was collected: requests, limits and pod counts are lower bounds, and free room may be less."
 )
 MIXED = "The input mixes two clusters or two moments: totals may be too high, even those marked as lower bounds."
+PASTED = "This is pasted text: what it does not show is unknown, and sums cover only what it shows."
 NO_PODS = "No pods were collected: requests, limits and pod counts are unknown."
 
 
@@ -19,13 +20,15 @@ def total_caveats(snapshot: Snapshot) -> list[str]:
     pods, nodes = snapshot.coverage["Pod"], snapshot.coverage["Node"]
     if any(reason in MIXED_REASONS for reason in pods.reasons):
         return [MIXED]
+    if "pasted text" in snapshot.layouts and pods.extent is not Extent.COMPLETE:
+        return [PASTED]
     said = {
         "The pods have no status, so which of them run, and which fail, is unknown.": snapshot.lacks_status("Pod"),
         "The nodes have no status, so their health and allocatable capacity are unknown.": snapshot.lacks_status(
             "Node"
         ),
         NO_PODS: pods.absent,
-        LOWER_BOUND: pods.partial,
+        LOWER_BOUND: snapshot.has_lower_bounds,
         "No nodes were collected: allocatable capacity is unknown.": nodes.absent,
         "Not every node was collected: totals cover those that were.": nodes.partial,
     }

@@ -7,6 +7,7 @@ from analyzer.model.base import Value
 
 TWO_CLUSTERS = "the input looks like more than one cluster"
 TWO_MOMENTS = "the input holds them at two moments, so some may be gone or count twice"
+ONLY_PASTED = "pasted text shows only some of them, and not all of their fields"
 MIXED_REASONS = (TWO_CLUSTERS, TWO_MOMENTS)
 """Why a kind is not complete, though nothing is missing."""
 

@@ -15,6 +15,10 @@ class NotFoundError(KubesnapError):
     """The snapshot holds no object of the name that was asked for."""
 
 
+class CannotTellError(KubesnapError):
+    """The snapshot is of a sort that cannot answer the question. To a gate, that is neither a yes nor a no."""
+
+
 class Severity(StrEnum):
     ERROR = "error"
     WARNING = "warning"

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from msgspec import field
 
-from analyzer.model.base import ApiValue, Condition, Object, Time, find_condition
+from analyzer.model.base import ApiValue, Condition, Object, Time, Value, find_condition
 from analyzer.model.constraints import Taint
 from analyzer.model.resources import ResourceList
 
@@ -60,6 +60,14 @@ class SystemInfo(ApiValue, frozen=True):
     kube_proxy_version: str = ""
 
 
+class Totals(Value, frozen=True):
+    """What `describe node` printed as allocated. A resource that is not listed is unknown."""
+
+    requests: ResourceList
+    limits: ResourceList
+    pods: int | None
+
+
 class Node(Object, frozen=True):
     KIND = "Node"
 
@@ -72,6 +80,7 @@ class Node(Object, frozen=True):
     system: SystemInfo = SystemInfo()
     features: tuple[str, ...] = ()
     """Those that its kubelet declares."""
+    totals: Totals | None = None
 
     @property
     def has_status(self) -> bool:

@@ -10,6 +10,10 @@ from analyzer.model.quantity import ZERO
 from analyzer.model.resources import CPU, MEMORY
 
 FINISHED = ("Succeeded", "Failed")
+# What stands for the parts that a row of `get pods` does not show.
+UNKNOWN_NODE, UNNAMED = "<unknown>", "<unnamed>"
+UNKNOWN_EXIT_CODE = -1
+"""CRI-O writes it too."""
 
 
 class Waiting(ApiValue, frozen=True):
@@ -34,8 +38,12 @@ class Terminated(ApiValue, frozen=True):
     def run_seconds(self) -> float | None:
         return (self.finished_at - self.started_at).total_seconds() if self.finished_at and self.started_at else None
 
+    @property
+    def code(self) -> str:
+        return "unknown" if self.exit_code == UNKNOWN_EXIT_CODE else str(self.exit_code)
+
     def __str__(self) -> str:
-        return f"{self.reason or 'terminated'}, exit code {self.exit_code}"
+        return f"{self.reason or 'terminated'}, exit code {self.code}"
 
 
 class ContainerState(ApiValue, frozen=True):

@@ -10,8 +10,9 @@ from typing import Any, TypeVar, cast
 
 from analyzer.model.base import Namespace, Object, Owner, Ref
 from analyzer.model.built_in_kinds import BUILT_IN_KINDS
-from analyzer.model.coverage import Collected, Coverage, Extent
-from analyzer.model.errors import Problem, Severity
+from analyzer.model.commands import HOW_TO_COLLECT
+from analyzer.model.coverage import ONLY_PASTED, Collected, Coverage, Extent
+from analyzer.model.errors import CannotTellError, Problem, Severity
 from analyzer.model.event import Event
 from analyzer.model.hpa import Hpa
 from analyzer.model.kinds import Kind
@@ -126,7 +127,10 @@ class Snapshot:
 
     @cached_property
     def _collected_namespaces(self) -> Mapping[GroupKind, set[str]]:
-        found = {kind: {record.namespace for record in index.values()} for kind, index in self.records.items()}
+        found = {
+            kind: {record.namespace for record in index.values() if not record.pasted}
+            for kind, index in self.records.items()
+        }
         for kind, namespace in self.empty_lists:
             if kind in BUILT_IN_KINDS:
                 found.setdefault(GroupKind(BUILT_IN_KINDS[kind].group, kind), set()).add(namespace)
@@ -137,6 +141,29 @@ class Snapshot:
         if kind in self.coverage:
             return bool(self.coverage[kind].reasons) and not self.coverage[kind].covers(namespace)
         return any(lost == kind and (not namespace or place in ("", namespace)) for lost, place in self.losses)
+
+    @cached_property
+    def has_pasted(self) -> bool:
+        return any(obj.pasted for obj in self.all_objects())
+
+    @cached_property
+    def has_lower_bounds(self) -> bool:
+        """Whether the nodes may hold more than the sum of the pods that are there."""
+        is_printed = bool(self.nodes) and all(
+            node.totals and node.totals.pods == len(self.pods_by_node.get(node.name, ())) for node in self.nodes
+        )
+        return self.coverage[Pod.KIND].partial and not is_printed
+
+    def without_pasted(self, command: str) -> "Snapshot":
+        """For an analysis that needs every field of an object."""
+        if not self.has_pasted:
+            return self
+        whole = self.changed((), [obj for obj in self.all_objects() if obj.pasted], self.store)
+        if not whole.pods:
+            cause = f"cannot tell from pasted text: `{command}` needs whole objects"
+            raise CannotTellError(f"{', '.join(self.inputs)}: {cause}. {HOW_TO_COLLECT}")
+        coverage = {kind: each if whole.objects.get(kind) else Coverage() for kind, each in self.coverage.items()}
+        return replace(whole, coverage=coverage)
 
     def lacks_status(self, kind: str) -> bool:
         """Whether there are nodes, or pods, and none of them has a status."""
@@ -154,8 +181,9 @@ class Snapshot:
         """Of a kind without a type, only whether any were asked for is known. `has_all_records` says where."""
         if kind.is_typed:
             return self.coverage[kind.kind]
-        if self.of_kind(kind):
-            return Coverage(Extent.COMPLETE)
+        if records := self.of_kind(kind):
+            is_pasted = next(iter(records.values())).pasted
+            return Coverage(Extent.PARTIAL, (ONLY_PASTED,)) if is_pasted else Coverage(Extent.COMPLETE)
         if self.has_empty_list(kind):
             return Coverage(Extent.COMPLETE if self.has_all_records(kind) else Extent.PARTIAL)
         return Coverage(Extent.ABSENT)

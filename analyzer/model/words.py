@@ -20,6 +20,10 @@ _AGE_STEPS = (
 )
 
 
+UNDATED = datetime(1900, 1, 1, tzinfo=UTC)
+"""Stands for the time of a text that has ages and no date."""
+
+
 def number(value: float, decimals: int = 2) -> str:
     """Without trailing zeros."""
     text = f"{value:.{decimals}f}"
@@ -85,5 +89,11 @@ def in_utc(moment: datetime) -> datetime:
         return moment.replace(tzinfo=UTC)
 
 
+def is_undated(moment: datetime) -> bool:
+    return UNDATED.year - 60 < moment.year <= UNDATED.year
+
+
 def timestamp(moment: datetime) -> str:
+    if is_undated(moment):
+        return f"{duration((UNDATED - moment).total_seconds())} ago"
     return in_utc(moment).replace(tzinfo=None).isoformat(timespec="seconds") + "Z"

@@ -20,11 +20,13 @@ shapes:
     REASON: type reason
     PLAIN: status observedGeneration lastTransitionTime lastHeartbeatTime lastProbeTime lastUpdateTime
     MESSAGE: message
+  TOTALS: {RESOURCES: requests limits, PLAIN: pods}
   ANNOTATIONS:
     PLAIN: deployment.kubernetes.io/revision kubectl.kubernetes.io/restartedAt pv.kubernetes.io/bind-completed
       storageclass.kubernetes.io/is-default-class ingressclass.kubernetes.io/is-default-class
       cluster-autoscaler.kubernetes.io/safe-to-evict cluster-autoscaler.kubernetes.io/scale-down-disabled
-      karpenter.sh/do-not-disrupt karpenter.sh/do-not-evict karpenter.sh/do-not-consolidate
+      karpenter.sh/do-not-disrupt karpenter.sh/do-not-evict karpenter.sh/do-not-consolidate kubesnap.local/pasted
+    JSON of TOTALS: kubesnap.local/totals
     NAME: cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes kubectl.kubernetes.io/default-container
       volume.kubernetes.io/selected-node volume.beta.kubernetes.io/storage-class
       volume.kubernetes.io/storage-provisioner

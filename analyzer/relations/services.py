@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from analyzer.kubernetes.specs.pod_spec import Port, Spec, spec_of
-from analyzer.model.base import Value
+from analyzer.model.base import Pasted, Value
 from analyzer.model.fields import Fields
 from analyzer.model.likeness import NEARLY, similarity
 from analyzer.model.once import once
@@ -191,7 +191,8 @@ def _unserved(snapshot: Snapshot) -> Mapping[str, Mapping[str, Pod]]:
     found: dict[str, dict[str, Pod]] = defaultdict(dict)
     for ref, of_workload in snapshot.pods_by_workload.items():
         is_free = ref not in served or _lacks_own_service(snapshot, ref.path)
-        if is_free and (pod := next((pod for pod in of_workload if pod.ready and pod.live), None)):
+        known = (pod for pod in of_workload if pod.pasted is not Pasted.FRAGMENT)
+        if is_free and (pod := next((pod for pod in known if pod.ready and pod.live), None)):
             found[ref.namespace][ref.name] = pod
     return found
 
@@ -208,7 +209,11 @@ class PortFault(NamedTuple):
 
 def port_faults(snapshot: Snapshot, service: Service) -> Iterator[PortFault]:
     """Containers need not declare their ports, so a number is wrong only where the pod shows its real one."""
-    pods = {pod.owner or pod.ref: pod for pod in selected_pods(snapshot, service) if pod.live}
+    pods = {
+        pod.owner or pod.ref: pod
+        for pod in selected_pods(snapshot, service)
+        if pod.live and pod.pasted is not Pasted.FRAGMENT
+    }
     specs = [spec_of(snapshot, pod) for pod in pods.values()]
     declared = {port for spec in specs for port in spec.ports}
     probed = {
@@ -222,7 +227,9 @@ def port_faults(snapshot: Snapshot, service: Service) -> Iterator[PortFault]:
     has = listing(
         f"{port.number}/{port.protocol}" + (f" ({port.name})" if port.name else "") for port in sorted(declared)
     )
-    if not specs:
+    is_pasted = any(pod.pasted for pod in pods.values())
+    # An older kubectl describes ports without their names.
+    if not specs or (is_pasted and not any(port.name for port in declared) and not all(map(str.isdecimal, targets))):
         return
     for port in service.ports:
         same = [each for each in declared if port.target in (each.name, str(each.number))]

@@ -109,6 +109,8 @@ def lanes(chart: doc.TimeChart) -> Lanes:
 
 def _tick_label(time: str, span_seconds: float) -> str:
     """The part of a timestamp that tells the ticks of such a span apart."""
+    if time.endswith(" ago"):
+        return time
     date, minute, second = time[:10], time[11:16], time[11:19]
     if span_seconds >= _TICKS * 86_400:
         return date

@@ -24,7 +24,7 @@ def log_lines(table: Table, terminal: Terminal) -> Iterator[str]:
         column = 0
     last_day, is_cut = "", False
     for row, (time, subject, reason, message) in zip(table.rows, rows, strict=True):
-        day, _, clock = time.partition(" ")
+        day, _, clock = ("", "", time) if time.endswith(" ago") else time.partition(" ")
         if day != last_day:
             yield terminal.styled(f"{day} (UTC)", BOLD)
             last_day = day

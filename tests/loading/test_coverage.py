@@ -94,12 +94,16 @@ def test_kubectls_own_error_says_what_is_missing():
     assert loaded.coverage["Node"].reasons[0] == "kubectl failed to list them"
 
 
-def test_text_tables_are_named_with_the_command_to_ask_for():
-    files = {"host/k3s/kubectl/nodesdescribe": "Name:   n1\n", "host/k3s/kubectl/pods": "NAMESPACE   NAME\n"}
-    outcome = kubesnap("report", write("logs.tar", forms.tar(files)))
-    assert outcome.code == 2
-    assert "Rancher log collector" in outcome.err
-    assert "kubectl get nodes,pods,hpa" in outcome.err
+def test_the_text_tables_of_a_rancher_bundle_are_read():
+    pods = "NAMESPACE   NAME   READY   STATUS    RESTARTS   AGE\nshop        web    1/1     Running   0          5m\n"
+    files = {
+        "host/k3s/kubectl/nodesdescribe": "Name:   n1\nRoles:  <none>\nLabels:  a=b\nUnschedulable:  false\n",
+        "host/k3s/kubectl/pods": pods,
+    }
+    loaded = analyzer.load(write("logs.tar", forms.tar(files)))
+    assert ([each.name for each in loaded.nodes], [each.path for each in loaded.pods]) == (["n1"], ["shop/web"])
+    assert "Rancher log collector" in loaded.layouts
+    assert loaded.coverage["Pod"].partial
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -65,7 +65,7 @@ def test_other_kinds_are_counted():
         ("Dear support,\nit is broken.\n", "holds no Kubernetes objects"),
         ("name: chart\nversion: 1\n", "holds no Kubernetes objects"),
         (bytes(range(256)) * 9, "holds no Kubernetes objects"),
-        ("NAME   READY   STATUS\nweb    1/1     Running\n", "table or describe text"),
+        ("NAME   READY   STATUS\nweb    1/1     Running\n", "a table that kubesnap cannot read"),
         ('{"selfLink": "/api/v1/nodes", "Items": []}', "Go's internal field names"),
         ("apiVersion: v1\nitems:\n- apiVersion: v1\n  kind: No", "cut short"),
         ('{"apiVersion": "v1", "items": [{"kind', "cut short"),
@@ -76,7 +76,7 @@ def test_other_kinds_are_counted():
 def test_input_of_which_nothing_can_be_used(content, told):
     outcome = kubesnap("report", write("input.yaml", content))
     assert (outcome.code, outcome.out) == (2, "")
-    assert all(words in outcome.err for words in ("input.yaml", told, "kubectl get nodes,pods,hpa"))
+    assert all(words in outcome.err for words in ("input.yaml", told, "kubesnap collect"))
 
 
 def test_a_missing_file():

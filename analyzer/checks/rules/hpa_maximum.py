@@ -34,6 +34,9 @@ def hpa_max_does_not_fit(snapshot: Snapshot, _: Thresholds) -> Hits:
     Each autoscaler is checked alone, against quotas, LimitRanges and the free capacity of the nodes that its pods'
     selectors and tolerations allow. `whatif --hpa-max` schedules all of them together, with every scheduler filter.
     """
+    if snapshot.coverage["Node"].partial:
+        yield Unknown("only some nodes were collected")
+        return
     policies = Policies(snapshot)
     quotas = Quotas(policies)
     for hpa in snapshot.hpas:

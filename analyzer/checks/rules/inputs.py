@@ -95,6 +95,10 @@ def input_partial(snapshot: Snapshot, _: Thresholds) -> Hits:
         optional = kind not in ("Node", "Pod") and (snapshot.coverage["Pod"].partial or not coverage.reasons)
         reasons = [reason for reason in coverage.reasons if reason not in MIXED_REASONS]
         is_only_mixed = coverage.partial and not reasons
+        if "pasted text" in snapshot.layouts and not snapshot.has_all("Pod"):
+            message = "the input is pasted text, which shows only part of the cluster"
+            yield Hit(Ref(INPUT_KIND, "", "pods"), message, advice="Ask for a bundle.", command="kubesnap collect")
+            return
         if not coverage.covers("") and not optional and not is_only_mixed:
             cause = "; ".join(reasons)
             amount = "no" if coverage.absent else "only some"

@@ -20,7 +20,7 @@ def _above(
     snapshot: Snapshot, resources: Iterable[str], side: str, is_over: Callable[[int, int], bool], wording: str
 ) -> Hits:
     """The nodes where `side` of some resource is too large a part of what is allocatable."""
-    bound = "at least " if side != "usage" and snapshot.coverage["Pod"].partial else ""
+    bound = "at least " if side != "usage" and snapshot.has_lower_bounds else ""
     for node in snapshot.nodes:
         if node.is_serverless:
             continue  # it is sized to its pod, or its size is made up

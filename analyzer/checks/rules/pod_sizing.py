@@ -7,6 +7,7 @@ from analyzer.checks.rule import AMOUNT_SLACK, PERCENT_SLACK, Hit, Hits, Size, r
 from analyzer.checks.rules.common import DESCRIBE_POD
 from analyzer.health.memory import memory_hogs
 from analyzer.health.symptoms import lasting, seconds_since
+from analyzer.model.base import Pasted
 from analyzer.model.demand import PodResources
 from analyzer.model.errors import Severity
 from analyzer.model.pod import Pod
@@ -35,7 +36,12 @@ def pod_near_memory_limit(snapshot: Snapshot, thresholds: Thresholds) -> Hits:
     """A container uses nearly all the memory that its limit allows."""
     for path, sample in snapshot.index(PodUsage).items():
         pod = snapshot.index(Pod).get(path)
-        if pod and not pod.finished and (limited := list(_against_limits(pod, sample))):
+        if (
+            pod
+            and not pod.finished
+            and pod.pasted is not Pasted.FRAGMENT
+            and (limited := list(_against_limits(pod, sample)))
+        ):
             name, used, limit = max(limited, key=lambda each: each.used / each.limit)
             if 100 * used >= thresholds.memory_limit_usage_percent * limit:
                 sizes = f"{amount(MEMORY, used)} of its {amount(MEMORY, limit)} memory limit"
@@ -117,7 +123,8 @@ def pod_without_requests(snapshot: Snapshot, _: Thresholds) -> Hits:
     """
     for pods in snapshot.pods_by_node.values():
         for pod in pods:
-            if not (pod.is_static or pod.namespace == "kube-system") and (lack := _unrequested(pod.resources)):
+            is_exempt = pod.is_static or pod.namespace == "kube-system" or pod.pasted is Pasted.FRAGMENT
+            if not is_exempt and (lack := _unrequested(pod.resources)):
                 yield Hit(pod, lack)
 
 

@@ -91,6 +91,7 @@ def name_does_not_exist(case: Case, container: FailingContainer) -> Proposals:
             for host in hosts
         )
         is_known = snapshot.has_all("Service", namespace) or not any(service_path(host, namespace) for host in hosts)
+        is_known |= is_looked_up and bool(container.pod.pasted)  # text never lists all Services, so the log must do
         if (is_looked_up or is_awaited) and is_known and not any(resolve(snapshot, host, namespace) for host in hosts):
             message = f"calls {hosts[0] if hosts else 'a host'}, which does not seem to exist"
             yield case.blame(

@@ -111,7 +111,7 @@ def sound_service_does_not_answer(case: Case, container: FailingContainer) -> Pr
         # A ready server that serves a ready pod of the same workload is not what is wrong.
         has_ready_sibling = any(each.ready for each in snapshot.pods_by_workload[case.owner])
         is_lookup = all(call.blames == "lookup" for call in container.failed_calls)
-        if not service.selects_pods or not (has_ready_sibling or is_lookup):
+        if not pod.pasted and (not service.selects_pods or not (has_ready_sibling or is_lookup)):
             message = "does not seem to answer its clients" + (
                 f" on port {service.ports[0].number}" if len(service.ports) == 1 else ""
             )

@@ -6,6 +6,8 @@ from analyzer.diagnosis.logs.lines import tells_of_failure
 from analyzer.diagnosis.proposals import Detail, Grounds, Proposals
 from analyzer.health.health import symptoms_of
 from analyzer.health.symptoms import Failure
+from analyzer.model.pod import UNKNOWN_EXIT_CODE
+from analyzer.relations.owners import BATCH_KINDS
 
 _DISTINCT_CHARACTERS = 60
 
@@ -13,17 +15,26 @@ _DISTINCT_CHARACTERS = 60
 @explains(of=FailingContainer)
 def program_exits(case: Case, container: FailingContainer) -> Proposals:
     end, evidence = container.end, [*container.log_evidence, container.restart_evidence]
-    if not end or end.exit_code == 137 or end.reason in ("Unknown", "ContainerStatusUnknown"):
+    if (
+        not end
+        or end.exit_code == 137
+        or end.reason in ("Unknown", "ContainerStatusUnknown")
+        or container.calls_the_unseen
+    ):
+        return
+    if end.exit_code == UNKNOWN_EXIT_CODE and not container.lines:  # it may as well have been killed
         return
     if end.exit_code in (126, 127):
         message = f"cannot start {container.name}: its command cannot be run"
         yield case.blame("command-invalid", message, *evidence, detail=Detail.GENERAL, grounds=Grounds.DERIVED)
-    code, message = "application-error", f"crashes: {container.name} exits with code {end.exit_code}"
+    code, message = "application-error", f"crashes: {container.name} exits with code {end.code}"
     grounds = Grounds.INFERRED
     if not end.exit_code:
         message = f"does not keep running: {container.name} exits with code 0, and is restarted"
+    if container.pod.pasted and case.owner.kind in BATCH_KINDS:
+        code = "job-failed"
     for failed in symptoms_of(case.context, case.owner, Failure.JOB_FAILED):
-        code, message = "job-failed", f"has failed: {container.name} exits with code {end.exit_code}"
+        code, message = "job-failed", f"has failed: {container.name} exits with code {end.code}"
         evidence.append(Case(case.context, failed).recorded)
         grounds = Grounds.RECORDED
     advice = "" if container.lines else "Read its previous log (logs --previous), or roll back."

@@ -15,6 +15,7 @@ from analyzer.health.memory import has_memory_limit, hogs_on, memory_hogs
 from analyzer.health.pod_causes import memory_limit
 from analyzer.health.symptoms import Failure
 from analyzer.masking.text import quoted
+from analyzer.model.base import Pasted
 from analyzer.model.event import Event
 from analyzer.model.incident import Evidence
 from analyzer.model.node import Node
@@ -42,6 +43,9 @@ def killed_for_memory(case: Case, container: FailingContainer) -> Proposals:
     limit = memory_limit(pod, container.status.name)
     if (restarted < 3 or not limit) and (exhausted := _exhausted(case, pod.node_name)):
         yield exhausted
+    elif pod.pasted is Pasted.FRAGMENT:
+        message = f"runs out of memory, probably at its limit: {container.name} is killed"
+        yield case.blame("memory-limit-too-low", message, container.restart_evidence, grounds=Grounds.INFERRED)
     elif limit:
         message = f"runs out of memory: {container.name} is killed at its limit of {limit}"
         heap = _heap_settings(container)

@@ -12,7 +12,7 @@ from analyzer.model.base import Ref
 from analyzer.model.incident import Evidence
 from analyzer.model.node import Node
 from analyzer.model.once import once
-from analyzer.model.pod import Pod
+from analyzer.model.pod import UNKNOWN_NODE, Pod
 from analyzer.relations.edges import failing_agents
 
 _AT_ONCE_SECONDS = 10
@@ -73,6 +73,6 @@ def _failing_only_on(context: Context) -> Mapping[str, set[Ref]]:
     found = defaultdict(set)
     for (workload, owner), names in nodes.items():
         working = {pod.node_name for pod in snapshot.pods_by_workload[workload] if pod.ready and pod.owner == owner}
-        if len(names) == 1 and working and not working & names:
+        if len(names) == 1 and working and not working & names and UNKNOWN_NODE not in working | names:
             found[names.pop()].add(workload)
     return found

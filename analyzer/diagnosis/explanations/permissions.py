@@ -66,7 +66,7 @@ def _rbac_fault(snapshot: Snapshot, user: User, action: Action) -> tuple[str, st
 @explains(of=FailingContainer)
 def security_context_forbids(case: Case, container: FailingContainer) -> Proposals:
     known = known_message(case)
-    if known is None or known.meaning.signature.code != "permission-denied":
+    if known is None or known.meaning.signature.code != "permission-denied" or container.pod.pasted:
         return
     spec, said = spec_of(case.snapshot, container.pod).fields, known.message.text
     own = next(

@@ -38,6 +38,8 @@ def probe_fails(case: Case, container: FailingContainer) -> Proposals:
     is_odd = (failures.asks_undeclared_port and "statuscode:" not in said) or _WRONG_PROTOCOL.search(said)
     # A probe that cannot pass fails whatever else is wrong.
     is_wrong = "statuscode: 404" in said or (said and is_odd and not container.failed_calls)
+    if container.calls_the_unseen and not is_wrong:
+        return
     hint = _hint(failures)
     if "refused" in said and (heard := _listens_elsewhere(container, failures)):
         hint, evidence = heard[0], [*evidence, heard[1]]

@@ -129,7 +129,7 @@ def device_is_not_offered(case: Case, pod: Pod) -> Proposals:
             for node in case.snapshot.nodes
             if name in node.capacity and node.allocatable.get(name, ZERO).value < max(1, node.capacity[name].value)
         ]
-        if not lacking and any(name in node.allocatable for node in case.snapshot.nodes):
+        if not lacking and (pod.pasted or any(name in node.allocatable for node in case.snapshot.nodes)):
             continue
         plugins = servers(case.context, "device")
         yield from (link for each in plugins for link in case.follow(each.ref, case.recorded, Grounds.LOGGED))

@@ -15,6 +15,7 @@ from analyzer.kubernetes.admission.quota_status import quota_items
 from analyzer.kubernetes.scheduling.cluster import cluster_of
 from analyzer.kubernetes.scheduling.filters.claims import claims_of
 from analyzer.kubernetes.scheduling.filters.taints import CONDITION_PREFIX, untolerated
+from analyzer.model.base import Pasted
 from analyzer.model.incident import Evidence
 from analyzer.model.likeness import NEARLY, similarity
 from analyzer.model.pod import Pod
@@ -50,8 +51,8 @@ def fits_nowhere(case: Case, pod: Pod) -> Proposals:
             message = f"requests {_shortage(case, pod, blocker)} on any node that it can use"
             yield _on_workload(case, blocker, message, group=full or None)
         case Stage.PORTS:
-            ports = listing(map(str, pod.constraints.host_ports))
-            yield _on_workload(case, blocker, f"needs host port {ports}, which is taken on every node that it can use")
+            ports = f"host port {listing(map(str, pod.constraints.host_ports))}".strip()
+            yield _on_workload(case, blocker, f"needs {ports}, which is taken on every node that it can use")
         case Stage.ANTI_AFFINITY:
             yield _on_workload(case, blocker, "is kept off every node that it can use by a required pod anti-affinity")
         case Stage.AFFINITY:
@@ -63,7 +64,7 @@ def fits_nowhere(case: Case, pod: Pod) -> Proposals:
                 + (f", minDomains {each.min_domains})" if each.min_domains > 1 else ")")
                 for each in pod.constraints.spread
             ]
-            yield _on_workload(case, blocker, f"must spread over {listing(rules)}, which no node allows")
+            yield _on_workload(case, blocker, f"must spread over {listing(rules) or 'the nodes'}, which no node allows")
 
 
 def _is_overtaken(case: Case) -> bool:
@@ -154,6 +155,10 @@ def _pending_companions(case: Case, pod: Pod) -> Proposals:
 def _labels(snapshot: Snapshot, pod: Pod) -> tuple[str, str]:
     """Returns the message and the code."""
     selector, affinity = pod.constraints.node_selector, pod.constraints.node_affinity
+    if pod.pasted and not selector:
+        if pod.pasted is Pasted.FRAGMENT:
+            return "has a nodeSelector or a node affinity that no node matches", "node-selector-mismatch"
+        return "has a node affinity that no node matches", "node-affinity-mismatch"
     if affinity is None or (selector and not any(selector.items() <= node.labels.items() for node in snapshot.nodes)):
         wanted = [Requirement(key, "In", (value,)) for key, value in selector.items()]
         return f"has a nodeSelector that no node matches: {_unmet(snapshot, wanted)}", "node-selector-mismatch"
@@ -164,7 +169,7 @@ def _labels(snapshot: Snapshot, pod: Pod) -> tuple[str, str]:
 def _unmet(snapshot: Snapshot, wanted: list[Requirement]) -> str:
     """Names the label that no node has, and the nearest that one has."""
     nodes = [node for node in snapshot.nodes if not node.is_control_plane] or snapshot.nodes
-    for each in wanted:
+    for each in wanted if snapshot.has_all("Node") else ():
         if nodes and not any(each.accepts(node.labels.get(each.key)) for node in nodes):
             text = f"{each.key}={each.values[0]}" if each.operator == "In" and len(each.values) == 1 else str(each)
             if values := sorted({node.labels[each.key] for node in nodes if each.key in node.labels}):

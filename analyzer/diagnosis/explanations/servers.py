@@ -67,7 +67,8 @@ def _possible_servers(case: Case, client: Pod, signature: Signature) -> list[Pod
 
     def is_of_kind(pod: Pod) -> bool:
         names = (f"{each.name} {image_name(each.image)}" for each in pod.resources.containers)
-        return any(search(signature.server or ".", name) for name in names) and bool(services_of(snapshot, pod))
+        serves = services_of(snapshot, pod) or (pod.pasted and spec_of(snapshot, pod).ports)
+        return any(search(signature.server or ".", name) for name in names) and bool(serves)
 
     def says_the_same(pod: Pod) -> bool:
         said = [event.message for event in events_of(snapshot, pod, "Unhealthy")]

@@ -30,7 +30,7 @@ def selects_nothing(case: Case, record: Record) -> Proposals:
         message = f"selects no pod: those of {snapshot.workload_of(near.pod)} have {near.difference}"
         evidence = Evidence("spec", f"its selector is {service.selector}")
         yield case.blame("service-selector-mismatch", message, evidence, grounds=Grounds.DERIVED)
-    elif not behind:
+    elif not behind and not record.pasted:
         message = f"selects no pod: none has {service.selector}"
         keys = service.selector.match_labels.keys()
         has_unserved = any(

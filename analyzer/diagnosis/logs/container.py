@@ -73,6 +73,11 @@ class FailingContainer:
         """It ended by itself, so the end of its log says why."""
         return self.has_ended and not killing_probe(self.context.snapshot, self.pod, self.status.name)
 
+    @property
+    def calls_the_unseen(self) -> bool:
+        """It fails on a call, and pasted text does not show all that lies on the way: peers, policies, DNS."""
+        return bool(self.pod.pasted and self.failed_calls)
+
     def quote(self, line: str) -> Evidence:
         return Evidence("log", f"{self.pod.name}: {quoted(line)}")
 

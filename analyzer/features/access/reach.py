@@ -55,6 +55,7 @@ def reach(snapshot: Snapshot, source: str, target: str, *, port: str | int, name
     if not match or not 0 < int(match[1]) < 2**16:
         raise KubesnapError(f'"{port}" is no port: expected a number and perhaps a protocol, such as 53/UDP')
     number, protocol = int(match[1]), (match[2] or "TCP").upper()
+    snapshot = snapshot.without_pasted("reach")
     client, server = _find(snapshot, source, namespace), _find(snapshot, target, namespace)
     pairs = product(_ends(snapshot, client), _targets(snapshot, server, number, protocol))
     answers = [decide(snapshot, Connection(one, other, to, protocol)) for one, (other, to) in pairs]

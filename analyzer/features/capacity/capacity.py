@@ -79,7 +79,7 @@ def capacity(
         total=structs.replace(total, groups=[], omitted=0, labels={}),
         unscheduled=grouper.unscheduled(),
         on_missing_nodes=grouper.on_missing_nodes(),
-        lower_bound=snapshot.coverage["Pod"].partial,
+        lower_bound=snapshot.has_lower_bounds,
         largest_pods=headroom.largest_pods(snapshot, nodes),
         stranded=headroom.stranded(snapshot, nodes),
         init_driven=headroom.init_driven(

@@ -86,7 +86,7 @@ def largest_pods(snapshot: Snapshot, nodes: Sequence[Node]) -> list[LargestPod]:
 
     So is a pod that asks for an extended resource, since such nodes are tainted to keep the others off.
     """
-    at_most = snapshot.coverage["Pod"].partial
+    at_most = snapshot.has_lower_bounds
     rooms = [room for room in _rooms(snapshot, nodes) if room.free[PODS]]
     all_tainted = all(_is_tainted(node) for node in nodes if not node.is_serverless)
     open_ = [room for room in rooms if all_tainted or not _is_tainted(room.node)]
@@ -130,7 +130,7 @@ def stranded(snapshot: Snapshot, nodes: Sequence[Node]) -> list[Stranded]:
                     resource=resource,
                     amount=sum(room.free[resource] for room, _ in stuck),
                     nodes=[room.node.name for room, _ in stuck],
-                    at_most=snapshot.coverage["Pod"].partial,
+                    at_most=snapshot.has_lower_bounds,
                     exhausted=in_reading_order({name for _, gone in stuck for name in gone}),
                 )
             )

@@ -65,7 +65,7 @@ def node_accounts(snapshot: Snapshot) -> Sequence[NodeAccount]:
                 resources=resources,
                 overcommitted=[] if node.is_serverless else tally.overcommitted,
                 fullness_percent=max((share for share in shares if share is not None), default=None),
-                lower_bound=snapshot.coverage["Pod"].partial,
+                lower_bound=snapshot.coverage["Pod"].partial and node.totals is None,
                 serverless=node.is_serverless,
             )
         )

@@ -7,7 +7,7 @@ from datetime import datetime
 from analyzer.checks.finding import Finding, by_workload
 from analyzer.features.common import view as common
 from analyzer.model.incident import Evidence, Incident
-from analyzer.model.words import counted, in_utc
+from analyzer.model.words import counted, in_utc, is_undated, timestamp
 from analyzer.render.document import Badge, Block, Box, CauseMap, Entries, Entry, Link, Section, Tone
 
 _MOST, _MOST_DETAILED = 10, 100
@@ -102,5 +102,7 @@ def _evidence_line(evidence: Evidence, now: datetime | None) -> str:
     if evidence.time is None:
         return _LABELS[evidence.source] + evidence.text
     moment = in_utc(evidence.time)
+    if is_undated(moment):
+        return f"{timestamp(moment)}  {evidence.text}"
     is_today = now is not None and in_utc(now).date() == moment.date()
     return f"{moment:%H:%M}  {evidence.text}" if is_today else f"{moment:%Y-%m-%d %H:%M}  {evidence.text}"

@@ -97,6 +97,8 @@ class Series(Generic[_T]):
         self._leaders.append(position)
         if isinstance(snapshot, Unreadable):
             return Entry(snapshot.source, gap=Gap.UNREADABLE, reason=snapshot.reason)
+        if snapshot.has_pasted:
+            return Entry(listing(snapshot.inputs), gap=Gap.UNREADABLE, reason="pasted text does not hold whole objects")
         system = snapshot.index(Namespace).get("kube-system")
         for mark in _marks_of_its_cluster(snapshot):
             self._leaders[self._leader(position)] = self._leader(self._first_with.setdefault(mark, position))

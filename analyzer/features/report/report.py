@@ -77,7 +77,7 @@ def report(
         total=unfiltered.of_cluster(snapshot.nodes, ()),
         unscheduled=unfiltered.unscheduled(),
         on_missing_nodes=unfiltered.on_missing_nodes(),
-        lower_bound=snapshot.coverage["Pod"].partial,
+        lower_bound=snapshot.has_lower_bounds,
         largest_pods=headroom.largest_pods(snapshot, snapshot.nodes),
         stranded=headroom.stranded(snapshot, snapshot.nodes),
         nodes=list(node_accounts(snapshot)),

@@ -47,6 +47,7 @@ def whatif(
     paths = [apply] if isinstance(apply, str | os.PathLike) else apply
     if paths and len(set(namespaces)) > 1:
         raise KubesnapError("--apply takes one -n: the namespace of the manifests that name none")
+    snapshot = snapshot.without_pasted("whatif")
     version = target_version(snapshot, upgrade) if upgrade else ()
     manifests = load_manifests(paths, snapshot, namespaces[0] if namespaces else "default", version)
     config = config or DEFAULT_CONFIG

@@ -15,7 +15,7 @@ from analyzer.kubectl.describe.network_policy import network_policy
 from analyzer.kubectl.describe.node import describe_node
 from analyzer.kubectl.describe.pod import describe_pod
 from analyzer.kubectl.request import Found, Request
-from analyzer.model.base import Namespace, Object
+from analyzer.model.base import PASTED_TEXT, Namespace, Object
 from analyzer.model.fields import Fields
 from analyzer.model.hpa import Hpa
 from analyzer.model.node import Node
@@ -85,7 +85,9 @@ def descriptions(snapshot: Snapshot, found: Found, show_events: bool) -> Iterato
 def gap_warnings(snapshot: Snapshot, objects: Sequence[Object], show_events: bool) -> Iterator[str]:
     """Where the text reads as if there were none of something that was not collected."""
     namespaces = defaultdict(list)
-    for obj in objects:
+    if any(obj.pasted for obj in objects):
+        yield "this is the text as it was pasted"
+    for obj in (each for each in objects if not each.pasted):
         describer = _describer_of(obj)
         for need in describer.needs:
             namespaces[need].append(obj.name if isinstance(obj, Namespace) else obj.namespace)
@@ -102,6 +104,8 @@ def _describer_of(obj: Object) -> Describer:
 
 
 def _description(snapshot: Snapshot, obj: Object, events: EventIndex | None) -> str:
+    if obj.pasted:
+        return str(Fields.of(snapshot, obj)["metadata"]["annotations"][PASTED_TEXT]) or f"Name:  {obj.name}\n"
     # These three find their events each in its own way.
     if isinstance(obj, Node):
         return describe_node(snapshot, obj, events)

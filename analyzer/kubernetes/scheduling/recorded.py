@@ -12,6 +12,7 @@ from analyzer.kubernetes.scheduling.filters.volume_limits import TOO_MANY_VOLUME
 from analyzer.kubernetes.scheduling.node_set import NodeSet, union
 from analyzer.kubernetes.scheduling.refusal import Reporting
 from analyzer.kubernetes.scheduling.verdict import Verdict
+from analyzer.model.base import Pasted
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
 
@@ -57,6 +58,17 @@ def recorded_verdict(snapshot: Snapshot, pod: Pod) -> str | None:
         if event.reason == "FailedScheduling" and event.subject.uid in ("", pod.uid)
     ]
     return min(events, key=lambda event: snapshot.seconds_since(event.last_seen) or 0).message if events else None
+
+
+def lack_of_text(snapshot: Snapshot, pod: Pod) -> str | None:
+    """Why the filters cannot be run for a pod or on nodes that were read from text."""
+    if not (pod.pasted or (snapshot.nodes and snapshot.nodes[0].pasted)):
+        return None
+    if Pasted.FRAGMENT in (pod.pasted, *(node.pasted for node in snapshot.nodes)):
+        return "the text does not describe the pod and every node"
+    counted = _NODE_COUNT.match(recorded_verdict(snapshot, pod) or "")
+    has_all = snapshot.has_all("Node") or (counted is not None and int(counted[1]) == len(snapshot.nodes))
+    return None if has_all else "the text may not show every node"
 
 
 def tallies(verdict: Verdict) -> list[Tally]:

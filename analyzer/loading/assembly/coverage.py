@@ -10,9 +10,10 @@ from analyzer.loading.bundles.layouts import CLUSTER_INFO, TROUBLESHOOT
 from analyzer.loading.bundles.paths import kind_of_path
 from analyzer.loading.decoding.contents import ANY, CUT_IN_A_LOG, Contents, Gap
 from analyzer.model.base import Namespace
-from analyzer.model.coverage import TWO_CLUSTERS, TWO_MOMENTS, Collected, Coverage, Extent
+from analyzer.model.coverage import ONLY_PASTED, TWO_CLUSTERS, TWO_MOMENTS, Collected, Coverage, Extent
 from analyzer.model.errors import ProblemCode
 from analyzer.model.kinds import KINDS
+from analyzer.model.pod import UNKNOWN_NODE
 from analyzer.model.quantity import MASK
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.usage import PodUsage
@@ -32,7 +33,10 @@ class Judge:
         self._views = [_View(group, failures) for group, failures in groups if group.known_layout]
         # `nodes.yaml pods.yaml` on the command line is one dump, as it is in a folder.
         loose = [file for group, _ in groups if not group.known_layout for file in group.files]
-        self._views.append(_View(FileGroup("", files=loose), ()))
+        for is_pasted in (False, True):
+            self._views.append(
+                _View(FileGroup("", files=[each for each in loose if _is_pasted(each) == is_pasted]), ())
+            )
         self._namespaces = set(snapshot.index(Namespace)).union(*(view.all_namespaces for view in self._views))
         self._evidence = _evidence(snapshot, self._views)
 
@@ -83,7 +87,7 @@ class _View:
             pairs = {
                 (obj.kind, obj.namespace or ("default" if KINDS[obj.kind].namespaced else ANY)) for obj in file.objects
             }
-            namespaces_by_kind = self._seen if file.path in group.sampled else self.listed
+            namespaces_by_kind = self._seen if file.path in group.sampled or _is_pasted(file) else self.listed
             for kind, namespace in pairs:
                 namespaces_by_kind[kind].add(namespace)
             for kind in _listed_kinds(file):
@@ -121,6 +125,9 @@ class _View:
         """Why this group may lack objects of the kind."""
         for reason, places in _by_reason(gap for gap in self.gaps if gap.kind in (kind, ANY)).items():
             yield f"{reason} in {listing(sorted(places))}" if ANY not in places else reason
+        if any(_is_pasted(file) for file in self._group.files):
+            yield ONLY_PASTED
+            return
         layout = self._group.layout
         if not KINDS[kind].namespaced or kind == "PodMetrics":
             return
@@ -161,6 +168,10 @@ class _View:
             yield f"no pod of {_SYSTEM} is there, so not every namespace was collected"
 
 
+def _is_pasted(file: Contents) -> bool:
+    return bool(file.objects and file.objects[0].pasted)
+
+
 def _listed_kinds(file: Contents) -> Iterator[str]:
     """An empty list shows that a kind was asked for, if the list or its file is named after the kind."""
     for list_kind, size in file.lists:
@@ -184,16 +195,18 @@ def _by_reason(gaps: Iterable[Gap]) -> dict[str, set[str]]:
 def _evidence(snapshot: Snapshot, views: Sequence[_View]) -> Mapping[str, list[str]]:
     """What the objects say of others that are not there."""
     evidence = defaultdict(list)
-    absent = sorted(snapshot.pods_by_node.keys() - {node.name for node in snapshot.nodes} - {""})
+    absent = sorted(snapshot.pods_by_node.keys() - {node.name for node in snapshot.nodes} - {"", UNKNOWN_NODE})
     if absent:
         pods = counted(sum(len(snapshot.pods_by_node[name]) for name in absent), "pod")
         evidence["Node"].append(f"{pods} on nodes that are not there: {listing(absent, 3)}")
-    running = {w.namespace for w in snapshot.workloads if w.status_replicas}
-    running |= {hpa.namespace for hpa in snapshot.hpas if hpa.current_replicas}
-    running |= {sample.namespace for sample in snapshot.index(PodUsage).values()}
+    running = {w.namespace for w in snapshot.workloads if w.status_replicas and not w.pasted}
+    running |= {hpa.namespace for hpa in snapshot.hpas if hpa.current_replicas and not hpa.pasted}
+    running |= {sample.namespace for sample in snapshot.index(PodUsage).values() if not sample.pasted}
     if any(re.search(MASK, name) for name in absent):
         evidence["Pod"].append("node names are masked, so which node some pods are on is unknown")
-    if missing := running.difference(*(view.listed.get("Pod", ()) for view in views)):
+    if any(pod.pasted for pod in snapshot.pods):  # even beside a whole dump, which lacks it
+        evidence["Pod"].append(ONLY_PASTED)
+    elif missing := running.difference(*(view.listed.get("Pod", ()) for view in views)):
         evidence["Pod"].append(f"workloads run in {listing(sorted(missing))}, but no pod from there was collected")
     codes = {problem.code for problem in snapshot.problems}
     if ProblemCode.TWO_CLUSTERS in codes:

@@ -85,6 +85,8 @@ def _replaced(older: Object, newer: Object) -> Problem:
 
 def _is_conflict(one: Object, other: Object) -> bool:
     """Not merely two states of one object: two in one file, or two that differ with nothing to tell the newer."""
+    if one.pasted or other.pasted:
+        return False
     if one.file == other.file and one.uid != other.uid:
         return True
     if one.resource_version or other.resource_version or one.kind not in _KINDS_THAT_TOTALS_NEED:
@@ -104,6 +106,8 @@ def _with_masked_names_apart(objects: Sequence[_O]) -> Iterable[_O]:
 
 
 def _is_newer(obj: Object, other: Object) -> bool:
+    if bool(obj.pasted) != bool(other.pasted) and not (obj.is_manifest or other.is_manifest):
+        return not obj.pasted
     version, other_version = _version(obj.resource_version), _version(other.resource_version)
     if version >= 0 or other_version >= 0:
         return version > other_version

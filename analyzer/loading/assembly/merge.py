@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from operator import attrgetter
 
 from msgspec import structs
 
+from analyzer.loading.assembly.capture import Moment
 from analyzer.loading.assembly.coverage import Judge
 from analyzer.loading.assembly.duplicates import newest_of_each, with_default_namespace, with_namesakes_apart
 from analyzer.loading.assembly.provenance import provenance
@@ -17,33 +19,42 @@ from analyzer.loading.assembly.resizes import charged_by_version
 from analyzer.loading.bundles import side_files
 from analyzer.loading.bundles.file_group import FileGroup, InputContents
 from analyzer.loading.decoding.contents import Contents
+from analyzer.loading.decoding.stored import store_on
 from analyzer.model.base import Object
 from analyzer.model.built_in_kinds import BUILT_IN_KINDS
-from analyzer.model.errors import Problem, ProblemCode, Severity
+from analyzer.model.errors import Problem, ProblemCode
 from analyzer.model.kinds import KINDS
 from analyzer.model.log import LogFile, LogKey
 from analyzer.model.origin import ORIGIN
 from analyzer.model.record import GroupKind, Record
 from analyzer.model.snapshot import Snapshot
-from analyzer.model.store import Store
+from analyzer.model.words import in_utc
+from analyzer.store.blocks import Blocks
 from analyzer.store.log_files import is_empty
 
 
-def merge(inputs: Sequence[InputContents], labels: Sequence[str], store: Store) -> Snapshot:
+def merge(inputs: Sequence[InputContents], labels: Sequence[str], blocks: Blocks, now: datetime | None) -> Snapshot:
+    """The ages in pasted text count from `now`, if it is given."""
+    store = store_on(blocks)
     groups = without_repeated_copies([group for each in inputs for group in each.groups], store)
-    files = [file for group in groups for file in group.files]
     origin = provenance(groups)
+    captured = origin.captured
+    if texts := [file for group in groups for file in group.files if file.pasted_parts]:
+        from analyzer.loading.pasted.contents import read_pasted
+
+        pasted = read_pasted(texts, blocks, now, captured.time if captured else None)
+        groups.append(FileGroup("", files=pasted.files))
+        if pasted.printed_at and not captured:
+            captured = Moment(in_utc(pasted.printed_at), "the dates and ages in the pasted text")
+        now = pasted.now
+    files = [file for group in groups for file in group.files]
     problems = origin.problems + [problem for file in files for problem in file.problems]
     objects = _objects(files, origin.has_two_clusters, problems)
     records = _records(files, origin.has_two_clusters, problems)
     copies = find_copies(files, store) if records.pop(ORIGIN, None) else []
     failures = [list(side_files.failures(group)) for group in groups]
     problems += [problem for each in failures for _, problem in each]
-    for group in groups:
-        if group.layout and group.layout.note:
-            problems.append(Problem(severity=Severity.WARNING, file=group.label, message=group.layout.note))
     lost = [gap for file in files for gap in file.gaps] + [gap for each in failures for gap, _ in each]
-    captured = origin.captured
     snapshot = Snapshot(
         objects=objects,
         coverage={},
@@ -57,7 +68,7 @@ def merge(inputs: Sequence[InputContents], labels: Sequence[str], store: Store) 
         version=next(filter(None, map(side_files.server_version, groups)), None),
         captured_at=captured.time if captured else None,
         captured_from=captured.source if captured else None,
-        now=captured.time if captured else None,
+        now=captured.time if captured else now,
         problems=tuple(sorted(map(_masked, problems), key=lambda problem: problem.severity.rank)),
         skipped=_not_analyzed(files, records),
     )
@@ -118,8 +129,13 @@ def _logs(inputs: Sequence[InputContents], files: Sequence[Contents], pods: Iter
 
 
 def _layout_names(groups: Sequence[FileGroup]) -> tuple[str, ...]:
-    layouts = (group.known_layout for group in groups if group.layout or any(file.objects for file in group.files))
-    return tuple(dict.fromkeys(layout.name if layout else "kubectl output" for layout in layouts))
+    names = []
+    for group in groups:
+        firsts = [file.objects[0] for file in group.files if file.objects]
+        if group.layout or firsts:
+            plain = "pasted text" if all(obj.pasted for obj in firsts) else "kubectl output"
+            names.append(group.known_layout.name if group.known_layout else plain)
+    return tuple(dict.fromkeys(names))
 
 
 def _not_analyzed(files: Sequence[Contents], records: Mapping[GroupKind, Mapping[str, Record]]) -> dict[str, int]:

@@ -31,7 +31,6 @@ class Layout:
     time_key: str = ""
     version_file: str = ""
     error_files: str = ""
-    note: str = ""
     undo: Callable[[bytes], bytes] | None = None
 
     def is_side_file(self, path: str) -> bool:
@@ -185,9 +184,11 @@ LAYOUTS = (
     Layout(
         name="Rancher log collector",
         markers=("(rke|rke2|k3s|kubeadm|pod)/kubectl/nodesdescribe$",),
-        objects=(r"*/kubectl/{kind}\.json",),
+        objects=(
+            r"*/kubectl/{kind}\.json",
+            r"*/kubectl/(nodesdescribe|pods|events|hpa|deployments|statefulsets|daemonsets|replicasets|services|pvc)",
+        ),
         version_file="*/kubectl/version",
-        note="a Rancher log collector bundle holds pods, HPAs and events only as text tables, which are not read",
     ),
     Layout(
         name="eck-diagnostics",

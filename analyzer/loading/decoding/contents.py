@@ -1,9 +1,11 @@
 """What was found in one file."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import structs
 
+from analyzer.loading.parsing.pasted_text import Part
 from analyzer.model.base import Object, Value
 from analyzer.model.errors import Problem, Severity
 from analyzer.model.log import LogFile, LogKey
@@ -45,6 +47,8 @@ class Contents(Value, frozen=True):
     skipped: tuple[tuple[str, int], ...] = ()
     """What was counted and not kept, such as a kubeconfig."""
     is_cluster_info: bool = False
+    pasted_parts: Sequence[Part] = ()
+    """Descriptions, tables and logs, which are read once all files are there."""
 
     @property
     def holds_other_kinds(self) -> bool:

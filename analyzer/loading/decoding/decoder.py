@@ -292,5 +292,6 @@ class Decoder:
         return ExactYaml()
 
     def _report_warnings(self, chunk: Chunk, ref: Ref) -> None:
-        self._log.odd(chunk, ref, self._context.warnings)
+        if not self.objects[-1].pasted:  # what looks odd is what the text did not show
+            self._log.odd(chunk, ref, self._context.warnings)
         self._context.warnings.clear()

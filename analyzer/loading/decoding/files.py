@@ -27,8 +27,7 @@ from analyzer.store.log_files import LogWriter
 from analyzer.store.log_frames import Frame
 
 _SMALL_FILE_BYTES = limits.MIB // 4
-_IS_A_TABLE = "this is kubectl's table or describe text, which does not hold the objects"
-_NOTHING_BECAUSE = {Form.EMPTY: "the file is empty", Form.TABLE: _IS_A_TABLE}
+_NOTHING_BECAUSE = {Form.EMPTY: "the file is empty"}
 _FAILURE = re.compile(r"Error from server|error: |The connection to the server|Unable to connect to the server")
 _REFUSED = re.compile(
     r'(?:cannot list resource "|\(get )(\w+)(" in API group "metrics|\.metrics)?(?:.* in the namespace "([^"]+)")?'
@@ -153,16 +152,15 @@ class _File:
 
     def _contents(self, end: FileEnd) -> Contents | None:
         log, decoder, kind = self._log, self._decoder, self._request.kind
-        if not end.was_read and end.form is not Form.TABLE:
+        if not end.was_read:
             return None
-        if not self._request.expected and _is_foreign(log, decoder):
+        is_only_prose = end.form is Form.PASTED and not (end.pasted_parts or decoder.objects or decoder.records)
+        if not self._request.expected and (_is_foreign(log, decoder) or (is_only_prose and not log.problems)):
             return None
         log.sum_up_strays()
         self._close_log()
         found = decoder.objects or decoder.records or decoder.skipped or (decoder.lists and not log.strays)
-        if not end.was_read:
-            log.warn(None, f"{_IS_A_TABLE}; skipped")
-        elif not found and end.form is not Form.NULL:
+        if not (found or end.pasted_parts) and end.form is not Form.NULL:
             _explain_nothing(log, end)
         lists = [each.kind for each in decoder.lists]
         is_cluster_info = end.had_logs or lists[:2] == ["NodeList", "EventList"]
@@ -183,6 +181,7 @@ class _File:
             empty_list_of=decoder.listed_kind if is_empty_list else None,
             skipped=tuple(decoder.skipped.items()),
             is_cluster_info=is_cluster_info,
+            pasted_parts=end.pasted_parts,
         )
         if log.problems and kind and kind not in KINDS and not decoder.objects:
             return contents.with_damage_as_warnings(kind)

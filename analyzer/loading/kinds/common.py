@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypedDict, TypeVar
 
 from msgspec import Meta, field, msgpack
 
-from analyzer.model.base import NOT_STORED, ApiValue, Int, Labels, Object, Owner, Time
+from analyzer.model.base import NOT_STORED, ApiValue, Int, Labels, Object, Owner, Pasted, Time
 from analyzer.model.quantity import PATTERN, Quantity, parse_quantity
 
 _T = TypeVar("_T")
@@ -22,6 +22,8 @@ WrittenQuantity = Annotated[
 ]
 WrittenResources = dict[str, WrittenQuantity]
 HPA_ANNOTATION = "autoscaling.alpha.kubernetes.io/"
+# An object that was read from text says so itself, and so still does after `get -o yaml` or `redact`.
+PASTED, PRINTED_TOTALS = "kubesnap.local/pasted", "kubesnap.local/totals"
 
 
 class Annotations(ApiValue, frozen=True):
@@ -36,6 +38,8 @@ class Annotations(ApiValue, frozen=True):
     bind_completed: str | None = field(default=None, name="pv.kubernetes.io/bind-completed")
     selected_node: str = field(default="", name="volume.kubernetes.io/selected-node")
     storage_class: str = field(default="", name="volume.beta.kubernetes.io/storage-class")
+    pasted: Pasted | None = field(default=None, name=PASTED)
+    printed_totals: str = field(default="", name=PRINTED_TOTALS)
 
 
 class AnyMetadata(ApiValue, frozen=True, kw_only=True):
@@ -69,6 +73,7 @@ class ObjectFields(TypedDict):
     file: str
     line: int
     location: int
+    pasted: Pasted | None
 
 
 class Pool:
@@ -114,6 +119,7 @@ class Context:
             "file": self.file,
             "line": self.line,
             "location": self.location,
+            "pasted": metadata.annotations.pasted,
         }
 
 

@@ -1,9 +1,11 @@
 """Nodes, leases and namespaces."""
 
+import msgspec
+
 from analyzer.loading.kinds.common import ApiObject, Context, WrittenResources, quantities
 from analyzer.model import base
 from analyzer.model import node as model
-from analyzer.model.base import ApiValue, Time
+from analyzer.model.base import ApiValue, Int, Time
 from analyzer.model.constraints import Taint
 
 
@@ -19,6 +21,20 @@ class NodeStatus(ApiValue, frozen=True):
     addresses: tuple[model.NodeAddress, ...] = ()
     node_info: model.SystemInfo = model.SystemInfo()
     declared_features: tuple[str, ...] = ()
+
+
+class PrintedTotals(ApiValue, frozen=True):
+    requests: WrittenResources = {}
+    limits: WrittenResources = {}
+    pods: Int | None = None
+
+
+def _totals(json: str) -> model.Totals | None:
+    try:
+        printed = msgspec.json.decode(json, type=PrintedTotals)
+    except msgspec.DecodeError:  # most nodes have none
+        return None
+    return model.Totals(quantities(printed.requests), quantities(printed.limits), printed.pods)
 
 
 class Node(ApiObject, frozen=True, kw_only=True):
@@ -37,6 +53,7 @@ class Node(ApiObject, frozen=True, kw_only=True):
             addresses=status.addresses,
             system=status.node_info,
             features=status.declared_features,
+            totals=_totals(self.metadata.annotations.printed_totals),
         )
         if not node.allocatable:
             context.warn(("status",), "has neither allocatable nor capacity, so the node's utilization is unknown")

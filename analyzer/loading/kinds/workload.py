@@ -54,11 +54,14 @@ class WorkloadStatus(ApiValue, frozen=True):
     number_ready: Int | None = None
 
     @property
+    def stated_ready(self) -> int | None:
+        return self.number_ready if self.ready_replicas is None else self.ready_replicas
+
+    @property
     def ready(self) -> int | None:
         """A controller leaves out a count of zero."""
-        count = self.number_ready if self.ready_replicas is None else self.ready_replicas
         is_written = self.observed_generation or self.conditions or self.unavailable_replicas
-        return 0 if count is None and is_written else count
+        return 0 if self.stated_ready is None and is_written else self.stated_ready
 
 
 class _Controller(ApiObject, frozen=True, kw_only=True):
@@ -121,7 +124,7 @@ def _workload(source: ApiObject, spec: WorkloadSpec, status: WorkloadStatus, con
         selector=spec.selector,
         template=spec.template.to_model(ref, context),
         wanted=spec.replicas or status.desired_number_scheduled,
-        ready_replicas=status.ready,
+        ready_replicas=status.stated_ready if source.metadata.annotations.pasted else status.ready,
         conditions=status.conditions,
     )
 

@@ -1,7 +1,7 @@
 """From the bytes of one file to its pieces, and what sort of file it is."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum, auto
 
 from msgspec import structs
@@ -10,6 +10,7 @@ from analyzer.loading import limits
 from analyzer.loading.archives.streams import Stream
 from analyzer.loading.parsing.inline_logs import InlineLogs, OnLog
 from analyzer.loading.parsing.normalize import normalized
+from analyzer.loading.parsing.pasted_text import Part, Sort, cut, is_pasted
 from analyzer.loading.parsing.pieces import Chunk, ListEnd, ListStart, Loss, Piece, Run
 from analyzer.loading.parsing.split import split
 from analyzer.loading.parsing.text import Text
@@ -24,7 +25,6 @@ _KUBERNETES = re.compile(
     rb'"(?:apiVersion|metadata|nodeName|Items)" ?:|^[ -]*(?:kind|metadata|items):|^Error from server', re.MULTILINE
 )
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
-_TABLE = re.compile(rb"^(?:(?:NAMESPACE|NAME|LAST SEEN) {2,}[A-Z]|Name: {2,}\S)", re.MULTILINE)
 _CANNOT_UNPACK = "this is a {} archive, which is not read: unpack it, and give the folder"
 AGE_HEADERS = (b"age-encryption.org/v1", b"-----BEGIN AGE ENCRYPTED FILE-----")
 _ENCRYPTED = (
@@ -46,8 +46,8 @@ class Form(Enum):
     EMPTY = auto()
     NULL = auto()
     """As some collectors write an empty list."""
-    TABLE = auto()
-    """kubectl's table or describe text."""
+    PASTED = auto()
+    """kubectl's text for people, perhaps in a mail."""
     OTHER = auto()
 
 
@@ -57,6 +57,7 @@ class FileEnd(Value, frozen=True):
     damage: str | None = None
     had_logs: bool = False
     last_line: int = 0
+    pasted_parts: Sequence[Part] = ()
 
 
 def scan(stream: Stream, expected: bool, undo: Undo | None, on_log: OnLog) -> Iterator[Piece | FileEnd]:
@@ -72,6 +73,14 @@ def scan(stream: Stream, expected: bool, undo: Undo | None, on_log: OnLog) -> It
     form = _form(head)
     is_wanted = expected or form is Form.KUBERNETES
     is_binary = len(_CONTROL.findall(head, 0, 1024)) > 32
+    if not is_binary and is_pasted(head, has_objects=form is Form.KUBERNETES):
+        if len(data := text.peek(limits.PASTED_BYTES)) < limits.PASTED_BYTES:
+            yield from _pasted(data, text.damage)
+            return
+        if form is not Form.KUBERNETES:
+            yield Loss(None, f"pasted text is larger than the limit of {limits.PASTED_BYTES // limits.MIB} MiB", True)
+            yield FileEnd(Form.PASTED, was_read=True)
+            return
     if is_wanted and not is_binary:
         for piece in _bounded(split(text)):
             if undo and isinstance(piece, Run) and piece.syntax is not Syntax.JSON:
@@ -83,11 +92,21 @@ def scan(stream: Stream, expected: bool, undo: Undo | None, on_log: OnLog) -> It
     yield FileEnd(form, is_wanted, text.damage, logs.found, text.line - 1)
 
 
+def _pasted(data: bytes, damage: str | None) -> Iterator[Piece | FileEnd]:
+    """The objects among the text are read as any others."""
+    parts = cut(data)
+    for part in parts:
+        if part.sort is Sort.OBJECTS:
+            yield from _bounded(split(Text(iter([part.text.encode()]), part.lines[0].number)))
+    if damage:
+        yield Loss(None, damage)
+    others = [part for part in parts if part.sort is not Sort.OBJECTS]
+    yield FileEnd(Form.PASTED, was_read=True, damage=damage, pasted_parts=others)
+
+
 def _form(head: bytes) -> Form:
     if _KUBERNETES.search(head):
         return Form.KUBERNETES
-    if _TABLE.search(head, 0, 4096):
-        return Form.TABLE
     return {b"": Form.EMPTY, b"null": Form.NULL}.get(head.strip(), Form.OTHER)
 
 

@@ -56,6 +56,7 @@ def diff(
     logs: bool = True,
 ) -> Diff:
     """Compare meaning, not text. `namespaces` chooses what is listed."""
+    before, after = before.without_pasted("diff"), after.without_pasted("diff")
     sides, scope = Sides(before, after), make_scope(namespaces, "").namespaces
     allocation = Allocation(sides)
     shifts = allocation.attribution()

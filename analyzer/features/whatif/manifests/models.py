@@ -79,6 +79,7 @@ def invalid_object(document: Document, ref: Ref) -> Record:
         file=document.file,
         line=document.line,
         location=NOT_STORED,
+        pasted=None,
         api_version=written["apiVersion"],
         record_kind=ref.kind,
         secrets=tuple(sorted(digests_of_secret(written))) if ref.kind == "Secret" else (),
