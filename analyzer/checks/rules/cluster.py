@@ -116,10 +116,12 @@ def cluster_cannot_lose_node(snapshot: Snapshot, _: Thresholds) -> Hits:
     """If one node failed, the others would not have room for its pods.
 
     The requests that would have to move are compared with the free capacity of the nodes that have no additional
-    taints. Selectors and affinity can only make it worse. A cluster of one node is not evaluated. Serverless and
+    taints. Selectors and affinity can only make it worse. It does not apply to a cluster of one node. Serverless and
     virtual nodes are left out.
     """
     ordinary = sum(not node.is_serverless for node in snapshot.nodes)
+    if ordinary < 2 and snapshot.has_all("Node"):
+        return
     if (unknown := _unknown_room(snapshot)) or ordinary < 2:
         only = "only one node" if len(snapshot.nodes) < 2 else "fewer than two nodes that are not serverless"
         yield Unknown(unknown or f"the snapshot has {only}")
@@ -138,13 +140,15 @@ def cluster_cannot_lose_node(snapshot: Snapshot, _: Thresholds) -> Hits:
 def cluster_cannot_lose_zone(snapshot: Snapshot, _: Thresholds) -> Hits:
     """If one zone failed, the others would not have room for its pods.
 
-    It works like `cluster-cannot-lose-node`. A cluster in one zone is not evaluated.
+    It works like `cluster-cannot-lose-node`. It does not apply to a cluster in one zone.
     """
     zones = {node.zone: node for node in snapshot.nodes if node.zone and not node.is_serverless}
 
     def selector(zone: str) -> str:
         return f"{next(label for label in ZONE_LABELS if zones[zone].labels.get(label))}={zone}"
 
+    if len(zones) < 2 and snapshot.has_all("Node"):
+        return
     if (unknown := _unknown_room(snapshot)) or len(zones) < 2:
         yield Unknown(unknown or "the nodes are not in several zones")
     else:
