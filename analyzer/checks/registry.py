@@ -6,6 +6,7 @@ from types import ModuleType
 from analyzer.checks.pack_rules import pack_rule
 from analyzer.checks.rule import Rule
 from analyzer.checks.rules import (
+    alerts,
     budgets,
     certificates,
     cluster,
@@ -26,7 +27,7 @@ def _rules_in(*modules: ModuleType) -> list[Rule]:
 
 
 _RISKS = _rules_in(
-    node_health, hpa_targets, hpa_maximum, node_load, cluster, certificates, workloads, budgets, pod_sizing
+    node_health, hpa_targets, hpa_maximum, node_load, cluster, certificates, workloads, budgets, pod_sizing, alerts
 )
 RULES: dict[str, Rule] = {rule.id: rule for rule in (*_rules_in(inputs), *symptom_rules(), *_RISKS)}
 

@@ -15,25 +15,26 @@ from typer.core import TyperGroup
 from analyzer.cli import console
 from analyzer.cli.arguments import as_typer_takes_them
 from analyzer.cli.options import with_option_groups
+from analyzer.model.commands import QUICK_DUMP
 from analyzer.model.errors import CannotTellError, KubesnapError, NotFoundError
 from analyzer.version import __version__
 
-_EPILOG = """A snapshot is any number of files, folders and archives, or - for standard input.
+_EPILOG = f"""A snapshot is any number of files, folders and archives, or - for standard input.
 Pass it with -f, set KUBESNAP_SNAPSHOT, or run `use` once.
 Commands with PATH in their usage also take it as an argument.
 
 \b
 Examples:
-  kubectl get nodes,pods,hpa,events -A -o yaml > dump.yaml
-  kubesnap report dump.yaml
+  kubesnap collect > collect.sh && sh collect.sh bundle.tar.gz
   kubesnap report bundle.tar.gz --output-file report.html
+  {QUICK_DUMP}
   kubesnap why pod -f dump.yaml
 
 Exit codes: 0 yes; 1 no, or an object was not found; 2 a usage error or unusable input; 3 cannot tell."""
 _GATES = ("check", "validate", "whatif", "auth", "reach")
 # Each is the function of that name in the file of that name in `commands/`.
 _GROUPS = {
-    "Find out what is wrong": ("report", "why", "timeline", "diff", "history", "auth", "reach", "explain"),
+    "Find out what is wrong": ("report", "why", "timeline", "diff", "history", "auth", "reach", "explain", "mcp"),
     "Look around, as with kubectl": (
         "use",
         "get",
@@ -46,7 +47,7 @@ _GROUPS = {
         "version",
     ),
     "Plan capacity": ("capacity", "rightsize", "utilization", "whatif"),
-    "Check and share a snapshot": ("check", "validate", "redact"),
+    "Collect, check and share a snapshot": ("collect", "check", "validate", "redact"),
 }
 COMMANDS = tuple(name for names in _GROUPS.values() for name in names)
 

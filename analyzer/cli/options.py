@@ -4,7 +4,6 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
-from datetime import UTC, datetime, timedelta
 from functools import wraps
 from typing import Annotated, Any
 
@@ -12,8 +11,6 @@ import typer
 
 from analyzer.cli import completion
 from analyzer.model.errors import KubesnapError
-
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 
 Paths = Annotated[
     list[str] | None,
@@ -29,7 +26,7 @@ Namespaces = Annotated[
         autocompletion=completion.namespaces,
     ),
 ]
-NoLogs = Annotated[bool, typer.Option("--no-logs", help="Do not read or quote container logs.")]
+NoLogs = Annotated[bool, typer.Option("--no-logs", help="Do not read or quote logs.")]
 AllNamespaces = Annotated[bool, typer.Option("--all-namespaces", "-A", help="Include every namespace.")]
 Selector = Annotated[
     str,
@@ -84,14 +81,6 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     return gathered
 
 
-def parse_time(text: str, flag: str) -> datetime:
-    try:
-        moment = datetime.fromisoformat(text.upper())
-    except ValueError:
-        raise KubesnapError(f'{flag}: "{text}" is not a time such as 2026-01-31T09:30:00Z') from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
 def parse_counts(entries: list[str] | None, flag: str, example: str) -> dict[str, int]:
     """`NAME=N`, where the name may itself hold an `=`."""
     counts: dict[str, int] = {}
@@ -103,14 +92,3 @@ def parse_counts(entries: list[str] | None, flag: str, example: str) -> dict[str
             raise KubesnapError(f"{flag}: {match[1]} is given twice")
         counts[match[1]] = int(match[2])
     return counts
-
-
-def parse_moment(written: str | None, flag: str, now: datetime | None) -> datetime | None:
-    """A time, or an age such as 1h30m. An age is None too if there is no `now`."""
-    if written is None or not re.fullmatch(r"(?:[0-9]{1,9}[smhd])+", written):
-        return None if written is None else parse_time(written, flag)
-    seconds = sum(int(number) * _SECONDS[unit] for number, unit in re.findall(r"(\d+)(\w)", written))
-    try:
-        return now - timedelta(seconds=seconds) if now else None
-    except OverflowError:
-        raise KubesnapError(f"{flag}: {written} is before the year 1") from None

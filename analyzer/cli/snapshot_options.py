@@ -12,11 +12,11 @@ import typer
 
 from analyzer.cli import console
 from analyzer.cli.default_snapshot import ENVIRONMENT
-from analyzer.cli.options import parse_time
 from analyzer.cli.progress import progress
 from analyzer.loading.inputs import Input, require_analyzable, require_anything
 from analyzer.model.errors import KubesnapError, Severity
 from analyzer.model.kinds import parse_kinds
+from analyzer.model.times import parse_time
 from analyzer.model.words import listing
 
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ from shlex import quote
 from msgspec import structs
 
 from analyzer.context import Context
+from analyzer.diagnosis.bundle_evidence import alert_evidence, node_log_evidence
 from analyzer.diagnosis.changes import rollout_evidence
 from analyzer.diagnosis.engine import Engine, Trace
 from analyzer.diagnosis.harm import autoscalers, harm_of
@@ -113,12 +114,15 @@ def _incident(context: Context, draft: _Draft, summary: str) -> Incident:
         evidence += rollout_evidence(snapshot, cause.pod)
     of_links = dict.fromkeys(trace.link.evidence for _, trace in draft.traced if trace.link and trace.link.evidence)
     evidence = list(dict.fromkeys([*evidence, *list(of_links)[:_MOST_LINK_EVIDENCE]]))
+    began = [each.time for each in evidence if each.time and each.source != "change"]
+    symptoms = [symptom for symptom, _ in draft.traced]
+    evidence += node_log_evidence(context, symptoms)
+    evidence += alert_evidence(snapshot, [cause.subject, *draft.by_owner, *(each.ref for each in symptoms)])
     timed = sorted((each for each in evidence if each.time), key=lambda each: each.time or 0)
     others = len({trace.cause.subject for _, trace in draft.traced if trace.cause.code == cause.code}) - 1
     root = draft.trace.root.subject
     if isinstance(root, Object) and root.pasted is Pasted.FRAGMENT:
         cause = structs.replace(cause, grounds=Grounds.INFERRED)
-    began = [each.time for each in timed if each.time and each.source != "change"]
     return Incident(
         summary=summary,
         cause=_cause(cause, f" (likewise {counted(others, 'other')})" if others else ""),

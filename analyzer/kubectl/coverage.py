@@ -79,7 +79,7 @@ def _coverage(snapshot: Snapshot, kind: Kind, namespace: str | None) -> Coverage
         return coverage
     reasons = _reasons_of_every_kind(snapshot)
     if namespace is None:
-        lacks_a_namespace = snapshot.has_empty_list(kind) and not snapshot.has_all_records(kind)
+        lacks_a_namespace = snapshot.has_whole_list(kind) and not snapshot.has_all_records(kind)
         return Coverage(Extent.PARTIAL, reasons) if reasons or lacks_a_namespace else coverage
     if snapshot.has_all_records(kind, namespace):
         return Coverage(Extent.COMPLETE)

@@ -1,7 +1,7 @@
 """The objects and logs of a snapshot, for programs."""
 
 import codecs
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import chain
 from typing import Any
@@ -62,10 +62,12 @@ def read_log(
     chunks = logs.read_log(snapshot, found.log)
     if file.is_tail:  # it starts within a line
         chunks = iter([b"".join(chunks).partition(b"\n")[2]])
-    return _lines(codecs.iterdecode(LogText(chunks, file.has_times).printed(options), "utf-8", "replace"))
+    return lines_of(
+        codecs.iterdecode(LogText(chunks, file.has_times, snapshot.now).printed(options), "utf-8", "replace")
+    )
 
 
-def _lines(parts: Iterator[str]) -> Iterator[str]:
+def lines_of(parts: Iterable[str]) -> Iterator[str]:
     held = ""
     for part in parts:
         *whole, held = (held + part).split("\n")

@@ -1,6 +1,6 @@
 """`logs`: which logs are meant, and what to say when one is not there."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from analyzer.kubectl.api_resources import resolve_kind
@@ -17,7 +17,7 @@ from analyzer.model.words import listing
 from analyzer.model.workload import WORKLOAD_KINDS
 from analyzer.relations.owners import pods_of
 from analyzer.relations.services import services
-from analyzer.store.logs import Log, every_log, find_log, logged_containers, logs_of
+from analyzer.store.logs import Log, find_log, logged_containers, logs_of
 
 _DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 
@@ -43,7 +43,7 @@ class LogRequest(Value, frozen=True, kw_only=True):
 def find_logs(snapshot: Snapshot, request: LogRequest, tell: Callable[[str], None]) -> list[PodLog]:
     """Among several, one that is missing is told of; if all are, that is an error."""
     found, missing = [], []
-    for namespace, name in _pods(snapshot, request, tell):
+    for namespace, name in chosen_pods(snapshot, request, tell):
         for container in _containers(snapshot, request, namespace, name, tell):
             try:
                 found.append(
@@ -61,21 +61,7 @@ def find_logs(snapshot: Snapshot, request: LogRequest, tell: Callable[[str], Non
     return [each for each in found if shared.get(each.log.file, each) is each]
 
 
-def logs_to_search(snapshot: Snapshot, request: LogRequest) -> Iterator[PodLog]:
-    """Every container's current and previous log, unless the request narrows it."""
-    is_narrowed = request.target is not None or not request.selector.empty
-    pods = set(_pods(snapshot, request, lambda note: None)) if is_narrowed else None
-    for namespace, name, log in every_log(snapshot):
-        # Rancher's files are called NAMESPACE-POD, which cannot be split without the pod.
-        is_in_namespace = request.namespace in (None, namespace) or (
-            not namespace and name.startswith(f"{request.namespace}-")
-        )
-        is_chosen = is_in_namespace if pods is None else (namespace, name) in pods
-        if is_chosen and request.container in (None, log.container) and (log.previous or not request.previous):
-            yield PodLog(namespace, name, log)
-
-
-def _pods(snapshot: Snapshot, request: LogRequest, tell: Callable[[str], None]) -> list[tuple[str, str]]:
+def chosen_pods(snapshot: Snapshot, request: LogRequest, tell: Callable[[str], None]) -> list[tuple[str, str]]:
     if request.target is None:
         chosen = [pod for pod in snapshot.pods if request.namespace in (None, pod.namespace)]
         chosen = [pod for pod in chosen if request.selector.matches(pod.labels)]
@@ -117,7 +103,7 @@ def _pods_behind(snapshot: Snapshot, kind: Kind, namespace: str, name: str) -> S
     if ref.path not in snapshot.of_kind(kind):
         raise NotFoundError(not_found(snapshot, kind, name, namespace))
     if kind.kind not in (*WORKLOAD_KINDS, "Service"):
-        raise KubesnapError(f"{ref} has no logs: name a pod, a workload or a Service")
+        raise KubesnapError(f"{ref} has no logs: name a pod, a workload, a Service or a node")
     raise NotFoundError(f"the snapshot has no pod of {ref}")
 
 

@@ -52,5 +52,5 @@ def require_analyzable(snapshot: Snapshot) -> None:
 
 def require_anything(snapshot: Snapshot) -> None:
     """`get` and `logs` can do with any object or log."""
-    if not (snapshot.objects or snapshot.records or snapshot.logs):
+    if not (snapshot.objects or snapshot.records or snapshot.logs or snapshot.other_logs):
         raise NothingUsableError(snapshot)

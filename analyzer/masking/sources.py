@@ -21,9 +21,9 @@ class Setting(NamedTuple):
     """It is an env value or an argument, which a program is likely to print."""
 
 
-_COMMAND_LINES = ("command", "args")
+COMMAND_LINES = ("command", "args")
 _PROGRAM = re.compile(r"[a-z_./-]+\d?")
-_HOLD_SETTINGS = frozenset(
+HOLD_SETTINGS = frozenset(
     {"annotations", "data", "binaryData", "stringData", "options", "parameters", "volumeAttributes", "mountOptions"}
 )
 _WITHOUT_SETTINGS = frozenset({"status", "managedFields", "labels", "ownerReferences", "resources"})
@@ -57,13 +57,13 @@ def settings_in(obj: dict[str, Any], kind: str) -> Iterator[Setting]:
     waiting = [(key, value, key == "spec" and kind not in KNOWN_KINDS) for key, value in obj.items()]
     while waiting:
         key, value, is_setting = waiting.pop()
-        is_setting = is_setting or key in _HOLD_SETTINGS
+        is_setting = is_setting or key in HOLD_SETTINGS
         if isinstance(value, dict):
             if "name" in value and "value" in value:  # an env variable or a header
                 yield Setting(str(value["name"]), str(Fields(value["value"])), True)
             elif key not in _WITHOUT_SETTINGS:
                 waiting += [(name, child, is_setting) for name, child in value.items()]
-        elif isinstance(value, list) and key in _COMMAND_LINES:
+        elif isinstance(value, list) and key in COMMAND_LINES:
             words = Fields(value).strings
             for each in arguments(words):
                 is_word_of_a_script = not each.name and each.value not in words

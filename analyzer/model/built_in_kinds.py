@@ -63,3 +63,14 @@ BUILT_IN_KINDS = {
 }
 KNOWN_KINDS = KINDS | BUILT_IN_KINDS
 """Kubernetes' own kinds, typed or not."""
+
+
+KINDS_BY_RESOURCE = {kind.resource: kind for kind in KNOWN_KINDS.values()} | {
+    "nodes.metrics.k8s.io": KINDS["NodeMetrics"],
+    "pods.metrics.k8s.io": KINDS["PodMetrics"],
+}
+
+
+def list_key(kind: Kind) -> str:
+    """A built-in kind goes by its name, and any other by that of its resource, which an empty list's file shows."""
+    return kind.kind if BUILT_IN_KINDS.get(kind.kind) == kind else kind.resource

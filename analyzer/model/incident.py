@@ -5,7 +5,7 @@ from typing import Literal
 
 from analyzer.model.base import Ref, Value
 
-Source = Literal["status", "event", "log", "spec", "change", "usage"]
+Source = Literal["status", "event", "log", "spec", "change", "usage", "alert"]
 
 
 class Evidence(Value, frozen=True):

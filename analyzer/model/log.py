@@ -1,8 +1,21 @@
-"""Containers' logs: whose each is, and where its bytes are."""
+"""Logs: whose each is, and where its bytes are."""
 
+import re
 from typing import NamedTuple
 
 from analyzer.model.base import Value
+
+_OF_A_NODE = re.compile(
+    r"(?:^|/)(?:(?:host_service_logs/[^/]+|journald|service-logs|config/node/logs)/[^/]+"
+    r"|(?:dmesg|journal|kern\.log|syslog)(?:ctl)?(?:[._-][^/]*)?|(?:log|logs|var_log|systemlogs)/messages(?:[.-]\d[^/]*)?"
+    r"|(?:[^/]*[._-])?(?:kubelet|dmesg|containerd|crio|dockerd?|k3s|rke2)(?:\.log[^/]*|[_-]log\.txt)"
+    r"|[^/]+_logs_kubelet|kubelet\.txt)(?:\.gz)?$"
+)
+
+
+def is_node_log(path: str) -> bool:
+    """Whether collectors give such a name to a node's journal, or to the log of its kernel, kubelet or runtime."""
+    return _OF_A_NODE.search(path) is not None and not path.endswith((".json", ".yaml", ".yml", ".journal", ".conf"))
 
 
 class LogKey(NamedTuple):

@@ -8,8 +8,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
+from analyzer.model.alert import Alert
 from analyzer.model.base import Namespace, Object, Owner, Ref
-from analyzer.model.built_in_kinds import BUILT_IN_KINDS
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS, list_key
 from analyzer.model.commands import HOW_TO_COLLECT
 from analyzer.model.coverage import ONLY_PASTED, Collected, Coverage, Extent
 from analyzer.model.errors import CannotTellError, Problem, Severity
@@ -42,11 +43,17 @@ class Snapshot:
     store: Store
     records: Mapping[GroupKind, Mapping[str, Record]] = field(default_factory=dict)
     """Likewise, the objects of every other kind."""
-    empty_lists: frozenset[tuple[str, str]] = frozenset()
-    """The built-in kinds among those, each with a namespace, that were asked for and had no objects."""
+    whole_lists: frozenset[tuple[str, str]] = frozenset()
+    """Which of those are known to have been listed, even if there were none: a `list_key`, and a namespace or ""."""
     losses: frozenset[tuple[str, str]] = frozenset()
-    """Likewise, those of which some or all were refused to the collector or were damaged."""
+    """Likewise, the built-in kinds of which some or all were refused to the collector or were damaged."""
     logs: Mapping[LogKey, LogFile] = field(default_factory=dict)
+    other_logs: Mapping[str, LogFile] = field(default_factory=dict)
+    """By label: nodes' journals, rotated logs, and all else that is no container's current or previous log."""
+    unread_logs: Mapping[str, str] = field(default_factory=dict)
+    """By label, why a log that the input names cannot be read."""
+    alerts: tuple[Alert, ...] = ()
+    """Those that fired at the capture, where the collector asked Prometheus."""
     coverage_if_all_pods: Mapping[str, Coverage] = field(default_factory=dict)
     """Which namespaces were collected is told from the pods, so vouching for those changes other kinds too."""
     inputs: tuple[str, ...] = ()
@@ -109,15 +116,16 @@ class Snapshot:
 
     def has_all_records(self, kind: Kind, namespace: str = "") -> bool:
         """Likewise of any kind without a type. No namespace means all of them."""
-        collected = self._collected_namespaces.get(GroupKind(kind.group, kind.kind), set())
+        listed = self._listed_namespaces.get(list_key(kind), set())
+        collected = listed | self._collected_namespaces.get(GroupKind(kind.group, kind.kind), set())
         if not collected or any(problem.severity is Severity.ERROR for problem in self.problems):
             return False
         if self.has_lost(kind.kind, namespace):
             return False
-        if namespace in collected:
+        if namespace in collected or "" in listed:
             return True
         pods = self.coverage[Pod.KIND]
-        if self.has_empty_list(kind):
+        if listed:
             # This collector writes a list for each namespace, so one that has none was not collected.
             lacking = pods.namespaces.keys() - collected
             if namespace in lacking or (lacking and not namespace):
@@ -127,14 +135,10 @@ class Snapshot:
 
     @cached_property
     def _collected_namespaces(self) -> Mapping[GroupKind, set[str]]:
-        found = {
+        return {
             kind: {record.namespace for record in index.values() if not record.pasted}
             for kind, index in self.records.items()
         }
-        for kind, namespace in self.empty_lists:
-            if kind in BUILT_IN_KINDS:
-                found.setdefault(GroupKind(BUILT_IN_KINDS[kind].group, kind), set()).add(namespace)
-        return found
 
     def has_lost(self, kind: str, namespace: str = "") -> bool:
         """Whether objects of this kind were asked for, and then refused or damaged. No namespace means any."""
@@ -170,12 +174,15 @@ class Snapshot:
         objects = self.nodes if kind == Node.KIND else self.pods
         return bool(objects) and not any(obj.has_status for obj in objects)
 
-    def has_empty_list(self, kind: Kind) -> bool:
-        return BUILT_IN_KINDS.get(kind.kind) == kind and kind.kind in self._kinds_with_empty_lists
+    def has_whole_list(self, kind: Kind) -> bool:
+        return list_key(kind) in self._listed_namespaces
 
     @cached_property
-    def _kinds_with_empty_lists(self) -> set[str]:
-        return {kind for kind, _ in self.empty_lists}
+    def _listed_namespaces(self) -> Mapping[str, set[str]]:
+        found = defaultdict(set)
+        for key, namespace in self.whole_lists:
+            found[key].add(namespace)
+        return dict(found)
 
     def coverage_of(self, kind: Kind) -> Coverage:
         """Of a kind without a type, only whether any were asked for is known. `has_all_records` says where."""
@@ -184,7 +191,7 @@ class Snapshot:
         if records := self.of_kind(kind):
             is_pasted = next(iter(records.values())).pasted
             return Coverage(Extent.PARTIAL, (ONLY_PASTED,)) if is_pasted else Coverage(Extent.COMPLETE)
-        if self.has_empty_list(kind):
+        if self.has_whole_list(kind):
             return Coverage(Extent.COMPLETE if self.has_all_records(kind) else Extent.PARTIAL)
         return Coverage(Extent.ABSENT)
 

@@ -11,6 +11,7 @@ from msgspec import structs
 
 from analyzer.masking.masker import Masker
 from analyzer.model.base import Object
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.coverage import Coverage
 from analyzer.model.errors import KubesnapError, Problem, Severity
 from analyzer.model.kinds import KINDS
@@ -41,7 +42,7 @@ class RedactedCopy:
             self._pruned(obj, survey)
         for coverage in snapshot.coverage.values():
             survey.names.update(coverage.namespaces)
-        survey.names.update(namespace for _, namespace in snapshot.empty_lists)
+        survey.names.update(namespace for _, namespace in snapshot.whole_lists)
         self._masker = Masker(survey.messages, [snapshot])
         self._vouching = Vouching(chain(survey.names, survey.terms, survey.uids))
         self.pseudonyms = None if mapping is None else Pseudonyms(mapping, survey.names, survey.uids)
@@ -71,7 +72,7 @@ class RedactedCopy:
     @property
     def removed(self) -> Counter[str]:
         """How many of what."""
-        return self._survey.counts + Counter(logs=len(self._snapshot.logs))
+        return self._survey.counts + Counter(logs=len(self._snapshot.logs) + len(self._snapshot.other_logs))
 
     @property
     def masked_messages(self) -> int:
@@ -110,7 +111,11 @@ class RedactedCopy:
             counts={kind: len(index) for kind, index in snapshot.objects.items()},
             coverage=self._coverage(snapshot.coverage),
             coverage_if_all_pods=self._coverage(snapshot.coverage_if_all_pods),
-            empty_lists=tuple((kind, self._rewrite.name(name)) for kind, name in sorted(snapshot.empty_lists)),
+            empty_lists=tuple(
+                (kind, self._rewrite.name(name))
+                for kind, name in sorted(snapshot.whole_lists)
+                if kind in BUILT_IN_KINDS
+            ),
             losses=tuple((kind, self._rewrite.name(name)) for kind, name in sorted(snapshot.losses)),
             problems=tuple(
                 self._problem(each) for each in snapshot.problems if each.code or each.severity is Severity.ERROR

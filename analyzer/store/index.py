@@ -31,7 +31,7 @@ _FOOTER = struct.Struct(">Q32s")
 """The address of the table of contents, and the stamp. The checksum follows."""
 _CHECKSUM_BYTES = 4
 _SHARDS = 512
-_LARGE_FIELDS = ("objects", "records", "logs")
+_LARGE_FIELDS = ("objects", "records", "logs", "other_logs", "unread_logs")
 _WITHOUT_SHARED = dict.fromkeys(("labels", "resources", "demand", "constraints"))
 _PODS_IN_BATCH = 5000
 _ABANDONED_AFTER_SECONDS = 3600
@@ -142,6 +142,7 @@ def _write_objects(snapshot: Snapshot, kinds: list[Kind], blocks: Blocks) -> int
             for obj in index.values():
                 for shard in {_shard_of(name) for name in _names_that_need(obj)}:
                     shards[shard].append((table, kind, obj))
+    log_count = len(snapshot.logs) + len(snapshot.other_logs)
     values = {each.name: getattr(snapshot, each.name) for each in fields(snapshot) if each.init}
     del values["store"]
     large = {name: values.pop(name) for name in _LARGE_FIELDS}
@@ -158,9 +159,7 @@ def _write_objects(snapshot: Snapshot, kinds: list[Kind], blocks: Blocks) -> int
     namespaces = {obj.namespace for kind in kinds for obj in snapshot.of_kind(kind).values()} - {""}
     namespaces.update(snapshot.index(Namespace))
     large_address = add((large, shared))
-    return add(
-        _Contents(values, large_address, batches, addresses, count, len(snapshot.logs), names, sorted(namespaces))
-    )
+    return add(_Contents(values, large_address, batches, addresses, count, log_count, names, sorted(namespaces)))
 
 
 def _names_that_need(obj: Object) -> Iterator[str]:

@@ -174,7 +174,8 @@ def test_rule(rule, fires, quiet):
 
 
 def test_every_rule_is_tested():
-    assert {side[0] for side in SIDES} == RULES.keys()
+    of_bundles = {"alert-firing"}  # in test_bundle_evidence.py
+    assert {side[0] for side in SIDES} | of_bundles == RULES.keys()
 
 
 def test_a_rule_that_lacks_its_data_has_not_passed():

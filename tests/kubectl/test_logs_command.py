@@ -71,7 +71,10 @@ def test_grep_searches_every_namespace_and_says_when_nothing_matches():
         "[data/db/app] db: connection refused",
         "[shop/web-b/proxy] proxy: connection refused",
     ]
-    assert logs("--grep", "nowhere")[::2] == (1, "error: no line matches, in 6 logs\n")
+    assert logs("--grep", "nowhere")[::2] == (
+        1,
+        "error: no line matches, in 6 logs. The snapshot has no log of 1 of 4 pods\n",
+    )
 
 
 def test_it_says_which_pod_and_container_it_chose():
@@ -129,7 +132,7 @@ def test_a_programs_own_times_stay_and_serve_since():
 def test_a_log_without_times_is_printed_whole_with_a_warning():
     outcome = logs("db", "-n", "data", "--since", "1s", "--timestamps")
     assert outcome.out == LOGS["data/db/app.log"]
-    assert "--since leaves nothing out" in outcome.err
+    assert "leave nothing out" in outcome.err
     assert "without timestamps" in outcome.err
 
 

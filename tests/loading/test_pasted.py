@@ -13,7 +13,7 @@ from analyzer.loading import limits
 from scripts.inprocess import kubesnap
 from tests.support import MI, ROOT, dump, node, pod, write
 
-MAIL = (ROOT / "fixtures/mail.txt").read_text()
+MAIL = (ROOT / "tests/loading/mail.txt").read_text()
 CHECKOUT = "checkout-5c9d7f6b84-x2k9p"
 OUTPUTS = re.findall(r"(?ms)^\$ kubectl.*?\n\n", MAIL)
 TABLE, DESCRIPTION, LOG = OUTPUTS

@@ -40,7 +40,7 @@ def report(
     Examples:
       kubesnap report dump.yaml
       kubesnap report bundle.tar.gz --output-file report.html
-      kubectl get nodes,pods,hpa -A -o yaml | kubesnap report - -o markdown
+      kubectl get nodes,all,events -A -o yaml | kubesnap report - -o markdown
     """
     from analyzer.features.report.report import report
 

@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
-from analyzer.cli.options import AllNamespaces, Namespaces, OutputFiles, Paths, format_option, parse_moment
+from analyzer.cli.options import AllNamespaces, Namespaces, NoLogs, OutputFiles, Paths, format_option
 from analyzer.cli.output import REPORT_FORMATS, Output
 from analyzer.cli.snapshot_options import SnapshotOptions
+from analyzer.model.times import parse_moment
 
 
 def timeline(
@@ -27,6 +28,7 @@ def timeline(
         bool, typer.Option("--all", help="Every entry, not only warnings and the changes around them. JSON has all.")
     ] = False,
     full: Annotated[bool, typer.Option("--full", help="In text, wrap a long entry instead of shortening it.")] = False,
+    no_logs: NoLogs = False,
     output: Annotated[str | None, format_option(*REPORT_FORMATS)] = None,
     output_files: OutputFiles = None,
 ) -> None:
@@ -50,6 +52,7 @@ def timeline(
         namespaces=() if all_namespaces else namespaces or (),
         objects=objects or (),
         warnings_only=warnings,
+        logs=not no_logs,
     )
     shown = Shown(everything=everything, every_change=bool(since or until or objects), full=full)
     out.emit(result, lambda result, detailed: timeline_view(result, detailed, shown))

@@ -10,6 +10,7 @@ from analyzer.kubectl.api_resources import resolve_kind
 from analyzer.kubernetes.network_policy import Connection, Decision, Direction, End, decide, is_allowed
 from analyzer.masking.results import masked
 from analyzer.model.base import Object, Value
+from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.doubt import Doubt, not_collected
 from analyzer.model.errors import KubesnapError, NotFoundError
 from analyzer.model.lookup import not_found
@@ -71,7 +72,9 @@ def reach(snapshot: Snapshot, source: str, target: str, *, port: str | int, name
     doubts = list(_doubts(snapshot, outcomes, {client.namespace, server.namespace}))
     deciding = (side for side in sides if allowed is None or side.allowed is allowed)
     none_held = (
-        [] if snapshot.records_of("NetworkPolicy") else ["Taken as none, since the snapshot has none: networkpolicies."]
+        ["Taken as none, since the snapshot has none: networkpolicies."]
+        if snapshot.coverage_of(BUILT_IN_KINDS["NetworkPolicy"]).absent
+        else []
     )
     result = Reach(
         snapshot=summarize(snapshot),

@@ -20,6 +20,7 @@ _LABELS = {
     "status": "Status: ",
     "event": "Event ",
     "usage": "",
+    "alert": "",
 }
 
 

@@ -65,7 +65,7 @@ def _page(report: Report, snapshot: Snapshot, selector: str, logs: bool) -> Docu
     blocks += [*_trouble(report, snapshot, True), _totals(report), nodes, *_places(report), *workloads]
     blocks += [*_consumers(report), *quota_section(report.quotas, _MOST_OBJECTS), _autoscalers(report, True)]
     blocks += _other_objects([each for each in report.findings if each.ref not in details.shown])
-    blocks += [*_recent(snapshot, report), *input_sections(report, 200)]
+    blocks += [*_recent(snapshot, report, logs), *input_sections(report, 200)]
     return Document("Cluster report", common.provenance(report.snapshot), blocks, search_entries(snapshot, every))
 
 
@@ -153,13 +153,13 @@ def _other_objects(found: Sequence[Finding]) -> Iterator[Section]:
         yield Section("objects", "Other objects", [Table([Column("Object"), Column("Findings", TEXT)], rows), *rest])
 
 
-def _recent(snapshot: Snapshot, report: Report) -> Iterator[Section]:
+def _recent(snapshot: Snapshot, report: Report, logs: bool) -> Iterator[Section]:
     if not snapshot.captured_at or snapshot.captured_at.year == 1:
         return
     period, since = "The last six hours", snapshot.captured_at - _RECENT
-    entries = timeline(snapshot, since=since, namespaces=report.namespaces).entries
+    entries = timeline(snapshot, since=since, namespaces=report.namespaces, logs=logs).entries
     if any(each.time and each.time < since for incident in report.incidents for each in incident.evidence):
-        before = timeline(snapshot, until=since, namespaces=report.namespaces).entries
+        before = timeline(snapshot, until=since, namespaces=report.namespaces, logs=logs).entries
         if older := [before[index] for index in sorted(cited(before, report.incidents)) if before[index].time < since]:
             period, entries = "The last six hours, and the incidents' earlier evidence", older + entries
     if entries:

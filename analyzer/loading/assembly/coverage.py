@@ -103,6 +103,8 @@ class _View:
         if not KINDS[kind].namespaced:
             return bool(lists)
         if layout := self._group.layout:
+            if layout.has_only_whole_lists:
+                return ANY in self.listed.get(kind, ())
             # A namespace that lacks its file is a doubt of its own.
             return bool(lists) and layout.lists_every_namespace and self._came_whole("Namespace")
         return any(_is_of_all_namespaces(file) and not file.gaps for file in lists)
@@ -130,6 +132,11 @@ class _View:
             return
         layout = self._group.layout
         if not KINDS[kind].namespaced or kind == "PodMetrics":
+            return
+        if layout and layout.has_only_whole_lists:
+            listed = self.listed.get(kind, set())
+            if ANY not in listed and not (self._named_namespaces and self._named_namespaces <= listed):
+                yield "the collector was limited to some namespaces"
             return
         if layout and layout.partial:
             yield layout.partial

@@ -55,14 +55,20 @@ def merge(inputs: Sequence[InputContents], labels: Sequence[str], blocks: Blocks
     failures = [list(side_files.failures(group)) for group in groups]
     problems += [problem for each in failures for _, problem in each]
     lost = [gap for file in files for gap in file.gaps] + [gap for each in failures for gap, _ in each]
+    logs = _logs(inputs, files, objects.get("Pod", {}).values())
+    unread_logs = {label: reason for each in inputs for label, reason in each.unread_logs.items()}
+    alerts = tuple(alert for group in groups for alert in side_files.alerts(group, problems))
     snapshot = Snapshot(
         objects=objects,
         coverage={},
         store=store,
         records=records,
-        empty_lists=frozenset(each for group in groups for each in group.empty_lists),
+        whole_lists=frozenset(each for group in groups for each in group.whole_lists),
         losses=frozenset((gap.kind, gap.namespace) for gap in lost if gap.kind in BUILT_IN_KINDS),
-        logs=_logs(inputs, files, objects.get("Pod", {}).values()),
+        logs=logs,
+        other_logs=_other_logs(inputs, logs),
+        unread_logs=unread_logs | dict(each for group in groups for each in side_files.missing_logs(group)),
+        alerts=alerts,
         inputs=tuple(labels),
         layouts=_layout_names(groups),
         version=next(filter(None, map(side_files.server_version, groups)), None),
@@ -126,6 +132,12 @@ def _logs(inputs: Sequence[InputContents], files: Sequence[Contents], pods: Iter
         if key not in logs or is_empty(logs[key]):
             logs[key] = file
     return logs
+
+
+def _other_logs(inputs: Sequence[InputContents], logs: Mapping[LogKey, LogFile]) -> dict[str, LogFile]:
+    taken = {file.label for file in logs.values()}
+    files = sorted((file for each in inputs for file in each.log_files), key=attrgetter("label"))
+    return {file.label: file for file in files if file.label not in taken}
 
 
 def _layout_names(groups: Sequence[FileGroup]) -> tuple[str, ...]:

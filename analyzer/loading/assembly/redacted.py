@@ -55,7 +55,7 @@ def with_origins(snapshot: Snapshot, copies: Sequence[Copy], files: Sequence[Con
     return replace(
         snapshot,
         is_redacted=True,
-        empty_lists=snapshot.empty_lists.union(*(copy.origin.empty_lists for copy in copies)),
+        whole_lists=snapshot.whole_lists.union(*(copy.origin.empty_lists for copy in copies)),
         losses=snapshot.losses.union(*(copy.origin.losses for copy in copies)),
         layouts=tuple(dict.fromkeys(layouts)),
         version=snapshot.version or copies[0].origin.version,

@@ -11,7 +11,7 @@ from analyzer.loading.archives.walker import Place
 from analyzer.loading.bundles import paths
 from analyzer.loading.bundles.file_group import FileGroup, InputContents, SideFile
 from analyzer.loading.bundles.layouts import pattern
-from analyzer.loading.bundles.log_paths import LogPath, by_key, log_paths
+from analyzer.loading.bundles.log_paths import LogPath, by_key, is_log, log_paths, why_unreadable
 from analyzer.loading.bundles.roles import Role, is_any_side_file, role_in_bundle, role_outside_bundles
 from analyzer.loading.bundles.roots import Roots
 from analyzer.loading.decoding.contents import ANY, CUT_IN_A_LOG, Contents, Gap
@@ -20,14 +20,16 @@ from analyzer.loading.decoding.problem_log import UNREADABLE
 from analyzer.loading.parsing.scan import AGE_HEADERS
 from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.errors import Problem, ProblemCode, Severity
-from analyzer.model.log import DiskFile, LogFile
+from analyzer.model.log import DiskFile, LogFile, is_node_log
 from analyzer.store import encoding
 from analyzer.store.log_files import LogWriter
+from analyzer.store.log_times import starts_like_a_node_log
 
 OTHER_FILES = "other files"
 _RECORDING = re.compile(r"(?:^|(?<=/))(?:cluster|namespaces)/.*\.patch$")
 _TYPICAL_FILE_BYTES = 8 * 1024
 _HEAD_BYTES = 64
+_SIDE_FILE_BYTES = 16 * limits.MIB
 _VELERO_SIDE_FILE = "velero-backup.json"
 
 
@@ -39,6 +41,8 @@ class Collector:
         self._files: list[Contents] = []
         self._damage: list[Contents] = []
         self._logs: list[tuple[LogPath, LogFile]] = []
+        self._log_files: list[LogFile] = []
+        self._unread_logs: dict[str, str] = {}
         self._side_files: dict[str, SideFile] = {}
         self._recordings: set[str] = set()
         self._passed_over = 0
@@ -58,27 +62,40 @@ class Collector:
         logs = log_paths(place.path)
         if role.layout is None and all(log.is_guess for log in logs):
             self._passed_over += 1
-        if on_disk:
-            self._logs += [(log, LogFile(label=place.label, on_disk=on_disk, is_framed=log.is_framed)) for log in logs]
+        if reason := why_unreadable(place.path):
+            self._unread_logs[place.label] = reason
+        if not is_log(place.path):
             return False
-        return bool(logs)
+        if on_disk:
+            self._add_log(place, LogFile(label=place.label, on_disk=on_disk, is_framed=_is_framed(place)))
+        elif self._reader.log_tails_only and not (logs or is_node_log(place.path)):
+            self._add_log(place, LogFile(label=place.label, is_tail=True))  # no analysis reads it
+        else:
+            return True
+        return False
 
     def read(self, place: Place, stream: Stream) -> None:
         role = self._role(place.path)
         if role.is_side_file:
-            self._side_files[place.path] = SideFile(place.label, stream.peek(limits.MIB))
-        if role.may_hold_objects:
+            self._side_files[place.path] = SideFile(place.label, stream.peek(_SIDE_FILE_BYTES))
+        if not place.path and is_node_log(place.label) and starts_like_a_node_log(stream.peek(_HEAD_BYTES)):
+            self._read_log(place, stream)
+        elif role.may_hold_objects:
             self._read_objects(place, stream, role)
-        elif not role.is_side_file:
+        elif not role.is_side_file and is_log(place.path):  # and not an archive that was named like one
             self._read_log(place, stream)
 
     def unreadable(self, place: Place, cause: str, member: Place | None = None) -> None:
         problem = Problem(severity=Severity.ERROR, file=place.label, message=cause)
-        is_in_log = member is not None and bool(log_paths(member.path)) and not self._role(member.path).may_hold_objects
+        is_in_log = member is not None and is_log(member.path) and not self._role(member.path).may_hold_objects
         gap = CUT_IN_A_LOG if is_in_log else Gap(ANY, ANY, UNREADABLE)
         contents = Contents(place.path, place.label, problems=(problem,), gaps=(gap,))
         role = self._role(place.path)
-        if role.holds_other_kinds or log_paths(place.path) or paths.is_about_secrets(place.path):
+        if (
+            role.holds_other_kinds
+            or (is_log(place.path) and not role.may_hold_objects)
+            or paths.is_about_secrets(place.path)
+        ):
             contents = contents.with_damage_as_warnings(role.kind)
         self._damage.append(contents)
 
@@ -144,19 +161,20 @@ class Collector:
         self._files.append(contents)
 
     def _read_log(self, place: Place, stream: Stream) -> None:
-        logs = log_paths(place.path)
-        if not logs:  # an archive that was named like one
-            return
-        # The tail of a file with several containers would lack all but the last.
-        is_framed, damage = logs[0].is_framed, ""
-        writer = LogWriter(self._reader.blocks, place.label, self._reader.log_tails_only and not is_framed)
+        # The tail of a file with several containers would lack all but the last, and that of a journal its fault.
+        is_framed, damage = _is_framed(place), ""
+        tail_only = self._reader.log_tails_only and not (is_framed or is_node_log(place.label))
+        writer = LogWriter(self._reader.blocks, place.label, tail_only)
         try:
             for chunk in encoding.log_as_utf_8(stream.peek(encoding.HEAD_BYTES), stream):
                 writer.write(chunk)
         except DamagedError as error:
             damage = str(error)
-        file = writer.finish(is_framed, damage)
-        self._logs += [(log, file) for log in logs]
+        self._add_log(place, writer.finish(is_framed, damage))
+
+    def _add_log(self, place: Place, file: LogFile) -> None:
+        self._logs += [(log, file) for log in log_paths(place.path)]
+        self._log_files.append(file)
 
     def finish(self) -> InputContents:
         """Call once, when every file has been visited."""
@@ -172,7 +190,8 @@ class Collector:
         groups = [*bundles.values(), loose] if loose.files else list(bundles.values())
         self._logs.sort(key=lambda found: found[1].label)
         named = list(by_key(found for found in self._logs if not found[0].is_guess))
-        return InputContents(groups, named, list(by_key(found for found in self._logs if found[0].is_guess)))
+        guessed = list(by_key(found for found in self._logs if found[0].is_guess))
+        return InputContents(groups, named, guessed, self._log_files, self._unread_logs)
 
     def _share_out_side_files(self, bundles: dict[str, FileGroup]) -> None:
         for path, side_file in self._side_files.items():
@@ -213,6 +232,10 @@ class Collector:
                 group.files.append(contents)
 
 
+def _is_framed(place: Place) -> bool:
+    return any(log.is_framed for log in log_paths(place.path))
+
+
 def _is_our_report_or_mapping(stream: Stream) -> bool:
     """The patches of `rightsize` would pass for objects, and a report called `nodes.json` for a damaged list."""
     return own_output.own_output_of(stream.peek(own_output.HEAD_BYTES)) in own_output.NO_SNAPSHOTS
@@ -236,19 +259,22 @@ def _may_lead_to_objects(link: str, role: Role) -> bool:
 
 def _add_typed_kinds(bundle: FileGroup, contents: Contents, role: Role) -> None:
     assert bundle.layout is not None
-    below = contents.path[len(bundle.root) :]
+    below, is_whole = contents.path[len(bundle.root) :], bundle.layout.has_only_whole_lists
     if bundle.layout.samples and pattern(bundle.layout.samples).fullmatch(below):
         bundle.sampled.add(contents.path)
     elif role.kind and contents.gaps:
         gaps = tuple(Gap(gap.kind, gap.namespace or role.namespace, gap.reason) for gap in contents.gaps)
         contents = structs.replace(contents, gaps=gaps)
-    elif role.kind and not contents.holds_other_kinds and "metrics.k8s.io" not in below:
+    elif role.kind and (is_whole or not (contents.holds_other_kinds or "metrics.k8s.io" in below)):
         bundle.namespaces_listed.add((role.kind, role.namespace))
     bundle.files.append(contents)
 
 
 def _add_other_kinds(bundle: FileGroup, contents: Contents, role: Role) -> None:
     """A typed object here is a collector's copy or by-product, and is not counted."""
+    if role.layout and role.layout.has_only_whole_lists and not (contents.gaps or contents.problems):
+        resource = contents.path.rpartition("/")[2].rpartition(".")[0]
+        bundle.whole_lists.add((role.kind or resource, role.namespace))
     if role.kind is None and not contents.records:
         # Not every such file is about objects, so only an object that is named in a problem is worth a word.
         problems = tuple(problem for problem in contents.problems if problem.object)
@@ -263,4 +289,4 @@ def _note_empty_list(group: FileGroup, contents: Contents, namespace: str) -> No
     """A list does not say of which namespace it is, so it counts only where its path does."""
     kind = contents.empty_list_of
     if kind and BUILT_IN_KINDS[kind].namespaced == bool(namespace):
-        group.empty_lists.add((kind, namespace))
+        group.whole_lists.add((kind, namespace))

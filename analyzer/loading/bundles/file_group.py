@@ -26,8 +26,8 @@ class FileGroup:
     """By path below the root."""
     namespaces_listed: set[tuple[str, str]] = field(default_factory=set)
     """The kinds and namespaces that have a file of their own."""
-    empty_lists: set[tuple[str, str]] = field(default_factory=set)
-    """The kinds without a type, and the namespaces, that were asked for and had no objects."""
+    whole_lists: set[tuple[str, str]] = field(default_factory=set)
+    """The kinds without a type, and the namespaces, that are known to have been listed."""
     sampled: set[str] = field(default_factory=set)
     """The paths of files that hold chosen objects."""
 
@@ -50,3 +50,6 @@ class InputContents(NamedTuple):
     logs: list[tuple[LogKey, LogFile]]
     guessed_logs: list[tuple[LogKey, LogFile]]
     """Files that are logs only if a pod has the name that their path suggests."""
+    log_files: list[LogFile]
+    """Those, and every other log."""
+    unread_logs: dict[str, str]

@@ -25,16 +25,23 @@ class Layout:
     """Why it never holds every namespace, if it does not."""
     lists_every_namespace: bool = False
     """Whether a namespace that was collected has a file even when it is empty."""
+    has_only_whole_lists: bool = False
+    """Whether each file is a whole list: of the namespace that its path names, or else of the cluster."""
     samples: str = ""
     """Files that hold a chosen object, and so do not show that its namespace was collected."""
     time_file: str = ""
     time_key: str = ""
     version_file: str = ""
     error_files: str = ""
+    alert_files: str = ""
     undo: Callable[[bytes], bytes] | None = None
 
+    @property
+    def side_files(self) -> tuple[str, ...]:
+        return self.time_file, self.version_file, self.error_files, self.alert_files
+
     def is_side_file(self, path: str) -> bool:
-        return _first_match((self.time_file, self.version_file, self.error_files), path) is not None
+        return _first_match(self.side_files, path) is not None
 
     def match_others(self, path: str) -> re.Match[str] | None:
         return _first_match(self.others, path)
@@ -96,9 +103,21 @@ TROUBLESHOOT = Layout(
     version_file=r"cluster-info/cluster_version\.json",
     error_files=r"cluster-resources/*-errors\.json|cluster-resources/pod-disruption-budgets-info\.json",
 )
+COLLECT = Layout(
+    name="kubesnap collect",
+    markers=(r"collected\.txt$ + about/version\.json$",),
+    objects=(
+        r"objects/({ns}/)?{kind}(\.(apps|batch|autoscaling|policy|(coordination|storage|metrics)\.k8s\.io))?\.json",
+    ),
+    others=(r"objects/({ns}/)?{other}\.(json|yaml)",),
+    has_only_whole_lists=True,
+    version_file=r"about/version\.json",
+    error_files=r"collected\.txt",
+)
 
 # Where two layouts claim one root, the earlier wins.
 LAYOUTS = (
+    COLLECT,
     TROUBLESHOOT,
     Layout(
         name="crust-gather",
@@ -124,6 +143,7 @@ LAYOUTS = (
         ),
         partial="Insights keeps only a sample, mostly of what is unhealthy in the platform",
         samples=r"config/(pod|pdbs)/.*|conditional/.*",
+        alert_files=r"config/alerts\.json",
     ),
     Layout(
         name="support-bundle-kit",
@@ -168,6 +188,7 @@ LAYOUTS = (
         partial="must-gather and oc adm inspect collect only some namespaces",
         samples=r"namespaces/*/(?!pods/)*/*/*\.yaml",
         time_file="timestamp",
+        alert_files=r"monitoring/(alerts|prometheus/rules)\.json",
     ),
     Layout(
         name="Talos support bundle",

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from analyzer.loading.bundles import paths
 from analyzer.loading.bundles.layouts import pattern
-from analyzer.model.log import LogFile, LogKey
+from analyzer.model.log import LogFile, LogKey, is_node_log
 
 # Each matches the end of a path. The group `previous` marks the run before, and of several `attempt`s the last is
 # the current one. `framed` marks a file with every container of its pod between START and END lines.
@@ -45,6 +45,12 @@ _PLACES = (
 # so they count only where a pod has that name.
 _GUESSES = (r"{pod}/{container}(?P<previous>-previous)?\.log", r"{pod}(?P<previous>-previous)?\.log")
 _NOT_A_CONTAINERS_LOG = re.compile(r"-logs-errors\.log$|/rotated/|(?:audit|host_service)_logs/")
+_ANY_LOG = re.compile(r"[./_-]logs?(?:\.txt|\.\d[^/]*)?$|[/_-](?:pod|container)?logs?/(?:.*/)?[^/.]+(?:\.txt)?$")
+_UNREADABLE = {
+    r"-logs-errors\.log$": "the collector failed to fetch it",
+    r"\.journal~?$": "it is a binary journal, which `journalctl --file` turns into text",
+    r"(?:^|/)nodes/[^/]*\.zip$": "it is an archive of one node's logs, which is read if it is given as an input",
+}
 
 
 class LogPath(NamedTuple):
@@ -67,6 +73,22 @@ def log_paths(path: str) -> list[LogPath]:
         if match := _at_end(place).search(end):
             return [_log_path(match, is_guess=False)]
     return [_log_path(match, is_guess=True) for guess in _GUESSES if (match := _at_end(guess).search(end))]
+
+
+def is_log(path: str) -> bool:
+    """Whether the file is a log of anything."""
+    if log_paths(path):
+        return True
+    if paths.DATA_FILE.search(path) or paths.is_of_another_time_or_hidden(path) or why_unreadable(path):
+        return False
+    return is_node_log(path) or _ANY_LOG.search(f"/{path}") is not None
+
+
+def why_unreadable(path: str) -> str | None:
+    """Of a file that stands for a log, and holds no text of one."""
+    if not path.endswith((".log", ".journal", "~", ".zip")):
+        return None
+    return next((reason for ending, reason in _UNREADABLE.items() if re.search(ending, path)), None)
 
 
 def by_key(found: Iterable[tuple[LogPath, LogFile]]) -> Iterator[tuple[LogKey, LogFile]]:

@@ -4,6 +4,7 @@ import re
 
 from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.kinds import KINDS
+from analyzer.model.log import is_node_log
 
 _WORDS = {
     **{word: kind.kind for kind in KINDS.values() for word in (kind.plural, kind.kind.lower(), kind.key, kind.short)},
@@ -50,7 +51,11 @@ def holds_no_objects(path: str) -> bool:
     # A namespace can be called `logs`, and so can the folder that a dump was put in.
     if is_named_as_dump(path):
         return False
-    return _NOT_OBJECTS.search(path) is not None or (is_about_secrets(path) and not DATA_FILE.search(path))
+    return (
+        _NOT_OBJECTS.search(path) is not None
+        or is_node_log(path)
+        or (is_about_secrets(path) and not DATA_FILE.search(path))
+    )
 
 
 def is_about_secrets(path: str) -> bool:

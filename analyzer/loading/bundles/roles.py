@@ -11,6 +11,7 @@ from analyzer.loading.bundles import paths
 from analyzer.loading.bundles.layouts import LAYOUTS, Layout, pattern
 from analyzer.loading.bundles.roots import folder_starts
 from analyzer.model.base import Value
+from analyzer.model.built_in_kinds import KINDS_BY_RESOURCE
 
 
 class Role(Value, frozen=True, kw_only=True):
@@ -43,7 +44,7 @@ def role_in_bundle(layout: Layout, below: str) -> Role:
 
 def role_outside_bundles(path: str) -> Role:
     is_side_file = is_any_side_file(path)
-    if "/" in path:
+    if "/" in path and not (is_side_file and path.endswith("alerts.json")):
         for start in folder_starts(path):
             for layout in _layouts_with_fixed_folders(path[start:].partition("/")[0]):
                 if match := layout.match_objects(path[start:]):
@@ -62,7 +63,7 @@ def _for_typed_kinds(layout: Layout, match: re.Match[str]) -> Role:
     groups = match.groupdict()
     kind = paths.kind_of_word(groups.get("kind") or "")
     # The metrics API calls its resources `nodes` and `pods` too.
-    if kind in ("Node", "Pod") and "/metrics.k8s.io" in match.string:
+    if kind in ("Node", "Pod") and re.search(r"[/.]metrics\.k8s\.io", match.string):
         kind += "Metrics"
     return Role(layout=layout, kind=kind, namespace=groups.get("ns") or "", holds_typed_kinds=True)
 
@@ -70,12 +71,14 @@ def _for_typed_kinds(layout: Layout, match: re.Match[str]) -> Role:
 def _for_other_kinds(layout: Layout, match: re.Match[str]) -> Role:
     groups = match.groupdict()
     kind = paths.other_kind_of_word(groups.get("other") or "")
+    if layout.has_only_whole_lists and groups["other"] not in KINDS_BY_RESOURCE:
+        kind = None  # Knative has `services` too
     return Role(layout=layout, kind=kind, namespace=groups.get("ns") or "", holds_other_kinds=True)
 
 
 @cache
 def _any_side_file() -> re.Pattern[str]:
-    declared = (each for layout in LAYOUTS for each in (layout.time_file, layout.version_file, layout.error_files))
+    declared = (each for layout in LAYOUTS for each in layout.side_files)
     return pattern(f"(?:^|/)(?:{'|'.join(filter(None, declared))})$")
 
 

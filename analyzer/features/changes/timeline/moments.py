@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
+from analyzer.health.node_log_faults import logged_faults
 from analyzer.health.pod_causes import ending
+from analyzer.masking.text import quoted
 from analyzer.model.base import Ref, Value
 from analyzer.model.fields import Fields
 from analyzer.model.hpa import Hpa
@@ -12,8 +14,9 @@ from analyzer.model.node import Node
 from analyzer.model.once import once
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
+from analyzer.relations.alerts import alerts_by_subject
 
-EntrySource = Literal["event", "node", "pod", "container", "hpa", "workload", "config"]
+EntrySource = Literal["event", "node", "pod", "container", "hpa", "workload", "config", "alert", "log"]
 _SETTLING = timedelta(minutes=10)
 """What happens this soon after a node or a first pod appears is part of setting it up."""
 _CONFIG_KINDS = (
@@ -61,7 +64,29 @@ def moments(snapshot: Snapshot) -> Sequence[Moment]:
         found += _of_pod(pod, snapshot.workload_of(pod))
     for hpa in snapshot.hpas:
         found += _of_hpa(snapshot, hpa)
-    return [*found, *_rollouts(snapshot), *_config_changes(snapshot), *_of_events(snapshot)]
+    for more in (_rollouts, _config_changes, _of_events, _of_alerts):
+        found += more(snapshot)
+    return found
+
+
+def _of_alerts(snapshot: Snapshot) -> Iterator[Moment]:
+    for subject, alerts in alerts_by_subject(snapshot).items():
+        found = snapshot.find(subject)
+        owner = snapshot.workload_of(found) if isinstance(found, Pod) else subject
+        for alert in alerts:
+            if alert.since:
+                message, is_warning = f"alert: {quoted(alert.message)}", alert.severity not in ("info", "none")
+                yield Moment(alert.since, "alert", subject, owner, alert.name, message.removesuffix(": "), is_warning)
+
+
+def logged_moments(snapshot: Snapshot) -> Iterator[Moment]:
+    """A new node logs errors until its network is set up."""
+    for name, faults in logged_faults(snapshot).items():
+        ref, node = Ref(Node.KIND, "", name), snapshot.index(Node).get(name)
+        for fault in faults:
+            is_setting_up = fault.time and node and node.created and fault.time - node.created < _SETTLING
+            if fault.time and not is_setting_up:
+                yield Moment(fault.time, "log", ref, ref, fault.reason, f"{fault.unit}: {fault.text}", True)
 
 
 def _rollouts(snapshot: Snapshot) -> Iterator[Moment]:

@@ -5,10 +5,11 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from itertools import chain
 
 from msgspec import structs
 
-from analyzer.features.changes.timeline.moments import EntrySource, Moment, moments
+from analyzer.features.changes.timeline.moments import EntrySource, Moment, logged_moments, moments
 from analyzer.masking.results import masks_its_result
 from analyzer.model.base import Ref, Value
 from analyzer.model.caveats import uncollected_caveats
@@ -102,15 +103,17 @@ def timeline(
     namespaces: Sequence[str] = (),
     objects: Sequence[str] = (),
     warnings_only: bool = False,
+    logs: bool = True,
 ) -> Timeline:
-    """Order events, condition changes, terminations, creations, deletions, rescales and config changes.
+    """Order events, condition changes, terminations, creations, deletions, rescales, config changes and alerts.
 
-    `objects` are `KIND/NAME` or `NAME`; a workload brings its pods along.
+    `objects` are `KIND/NAME` or `NAME`; a workload brings its pods along. With `logs=False`, the faults that the
+    nodes' own logs tell of are left out.
     """
     scope, wanted = make_scope(namespaces, ""), [_parse_object(written) for written in objects]
     chosen = (
         _within(moment, since, until)
-        for moment in moments(snapshot)
+        for moment in chain(moments(snapshot), logged_moments(snapshot) if logs else ())
         if (moment.warning or not warnings_only)
         and (since is None or moment.end >= since)
         and (until is None or moment.time <= until)
@@ -186,7 +189,7 @@ def _fold(chosen: Iterable[Moment], causes: _Causes) -> list[Entry]:
         # Events of replicas differ in names and numbers; those of one object are kept apart by their words.
         varies = moment.source == "event" and moment.subject.kind == "Pod" and moment.subject != moment.owner
         words = _VARYING.sub("", moment.message.replace(moment.subject.name, "")) if varies else moment.message
-        routine = varies and not moment.warning
+        routine = moment.source == "log" or (varies and not moment.warning)
         alike[moment.owner, moment.source, moment.reason, "" if routine else words] += _split(moment, causes)
     bursts = [burst for same in alike.values() for burst in _bursts(same, causes)]
     return [_entry(burst) for burst in sorted(bursts, key=lambda burst: _position(burst[0]))]
