@@ -1,0 +1,1 @@
+"""A snapshot as a server of the Model Context Protocol. Only `server.py` needs the SDK."""
