@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterable
 from typing import Literal, TextIO
 
+from analyzer.cli import progress
 from analyzer.render.cells import escape_bidi, visible
 from analyzer.render.terminal import Terminal
 
@@ -39,7 +40,9 @@ def write_bytes(chunks: Iterable[bytes]) -> None:
 
 def _write(chunks: Iterable[bytes]) -> None:
     try:
-        for chunk in chunks:
+        for number, chunk in enumerate(chunks):
+            if not number and not sys.stdout.seekable():  # a terminal, or a pipe that may lead to one
+                progress.end()
             sys.stdout.buffer.write(chunk)
         sys.stdout.buffer.flush()
     except OSError as error:
@@ -76,6 +79,7 @@ def say(label: str, message: str) -> None:
 
 def write_to_stderr(text: str) -> None:
     """If that fails there is nowhere to say so, and no answer depends on it."""
+    progress.clear()
     try:
         sys.stderr.write(escape_bidi(text))
         sys.stderr.flush()

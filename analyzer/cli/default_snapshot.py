@@ -80,7 +80,7 @@ def index_of(inputs: Sequence[Input], load: Callable[[Blocks], Snapshot]) -> Ind
         return index
     try:
         _make_private_folder(path.parent)
-        return write_index(path, stamp, load, _kinds_in)
+        return write_index(path, stamp, load, _kinds_in, _answer)
     except OSError as error:
         raise KubesnapError(f"{path}: the index cannot be written ({error.strerror})") from None
 
@@ -89,6 +89,12 @@ def current_index() -> Index | None:
     """None unless a snapshot is in use and its index is up to date."""
     inputs = chosen()
     return open_index(index_path(), _stamp(inputs)) if inputs else None
+
+
+def _answer(snapshot: Snapshot) -> object:
+    from analyzer.cli.prepared_report import prepare_report
+
+    return prepare_report(snapshot)
 
 
 def _kinds_in(snapshot: Snapshot) -> list[Kind]:
@@ -107,7 +113,7 @@ def _stamp(inputs: Sequence[Input]) -> bytes:
     """Changes when the input or kubesnap does. A program can set a file's mtime back, but not its ctime."""
     digest = hashlib.sha256(ascii((__version__, sys.version, msgspec.__version__, inputs)).encode())
     package = str(Path(__file__).parent.parent)
-    files = [path for path in _files_below(package) if path.endswith(".py")]
+    files = [path for path in _files_below(package) if path.endswith((".py", ".yaml"))]
     for each in inputs:
         if not os.path.exists(each.path):  # noqa: PTH110
             raise KubesnapError(f"{each.path}: the snapshot in use is gone: choose another with `kubesnap use PATH`")

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from analyzer.cli import console
+from analyzer.cli import console, progress
 from analyzer.cli.arguments import as_typer_takes_them
 from analyzer.cli.options import with_option_groups
 from analyzer.model.commands import QUICK_DUMP
@@ -155,6 +155,7 @@ def main() -> None:
         console.hide_native_errors()
     gc.disable()  # one snapshot, kept to the end: there is nothing to collect
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a half-written file is removed
+    progress.start()
     try:
         is_plugin = os.path.basename(sys.argv[0]).startswith("kubectl-snap")  # noqa: PTH119
         code = run(sys.argv[1:], "kubectl snap" if is_plugin else "kubesnap")
@@ -168,5 +169,6 @@ def main() -> None:
             raise
         console.say("error", f"a bug in kubesnap: {error!r}. Run again with KUBESNAP_DEBUG=1 to see where.")
         code = 2
+    progress.end()
     gc.freeze()  # or Python would search the whole snapshot for cycles on its way out
     sys.exit(code)

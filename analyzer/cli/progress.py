@@ -1,41 +1,82 @@
-"""A progress bar for long loads, on a terminal only."""
+"""One line on standard error that shows a long command to be at work, on a terminal only."""
 
 import os
 import sys
+import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TypeVar
 
-_SHOW_AFTER, _REDRAW_EVERY = 0.5, 0.1
+_T = TypeVar("_T")
+_SHOW_AFTER, _REDRAW_EVERY = 1.0, 0.2
+_MEGABYTE = 10**6
+
+
+class _Line:
+    def __init__(self) -> None:
+        self.text: Callable[[], str] = lambda: "Working"
+        self._lock = threading.Lock()
+        self._width = 0
+        self._is_ended = threading.Event()
+
+    def draw_until_ended(self) -> None:
+        start, pause = time.monotonic(), _SHOW_AFTER
+        while not self._is_ended.wait(pause):
+            self._draw(f"{self.text()} ({time.monotonic() - start:.0f}s)")
+            pause = _REDRAW_EVERY
+
+    def clear(self, for_good: bool) -> None:
+        if for_good:
+            self._is_ended.set()
+        self._draw("")
+
+    def _draw(self, text: str) -> None:
+        with self._lock, suppress(OSError):
+            text = "" if self._is_ended.is_set() else text
+            if text or self._width:
+                sys.stderr.write(f"\r{text:{self._width}}\r")
+                sys.stderr.flush()
+            self._width = len(text)
+
+
+_line = _Line()
+
+
+def start() -> None:
+    """The line goes on being drawn while the command computes, so no analysis has to report its steps."""
+    if sys.stderr.isatty():
+        threading.Thread(target=_line.draw_until_ended, daemon=True).start()
+
+
+def clear() -> None:
+    """Before a message."""
+    _line.clear(for_good=False)
+
+
+def end() -> None:
+    """Before a result, which a pager may be showing on the same terminal."""
+    _line.clear(for_good=True)
 
 
 @contextmanager
-def progress(inputs: Sequence[str]) -> Iterator[Callable[[int], None]]:
+def reading(paths: Sequence[str]) -> Iterator[Callable[[int], None]]:
     """Yields the function to call with each number of bytes read."""
-    if not sys.stderr.isatty():
-        yield lambda size: None
-        return
-    done, due, draw = 0, time.monotonic() + _SHOW_AFTER, None
-    with ExitStack() as stack:
+    done = 0
+    total = f" of {sum(map(os.path.getsize, paths)) // _MEGABYTE:,}" if all(map(os.path.isfile, paths)) else ""
 
-        def advance(size: int) -> None:
-            nonlocal done, due, draw
-            done += size
-            if time.monotonic() >= due:
-                draw = draw or _start(inputs, stack)
-                draw(done)
-                due = time.monotonic() + _REDRAW_EVERY
+    def advance(size: int) -> None:
+        nonlocal done
+        done += size
 
-        yield advance
+    _line.text = lambda: f"Reading {done // _MEGABYTE:,}{total} MB"
+    yield advance
+    _line.text = lambda: "Analyzing"
 
 
-def _start(inputs: Sequence[str], stack: ExitStack) -> Callable[[int], None]:
-    from rich.console import Console
-    from rich.progress import BarColumn, DownloadColumn, Progress
-
-    total = sum(map(os.path.getsize, inputs)) if all(map(os.path.isfile, inputs)) else None
-    bar = Progress(
-        "Reading", BarColumn(), DownloadColumn(), console=Console(stderr=True), transient=True, auto_refresh=False
-    )
-    task = stack.enter_context(bar).add_task("", total=total)
-    return lambda done: bar.update(task, completed=done, refresh=True)
+def counted(items: Iterable[_T], verb: str, total: int) -> Iterator[_T]:
+    done = 0
+    _line.text = lambda: f"{verb} {min(done, total):,} of {total:,} objects"
+    for item in items:
+        done += 1
+        yield item

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from analyzer.cli import console
+from analyzer.cli import console, progress
 from analyzer.cli.default_snapshot import ENVIRONMENT
-from analyzer.cli.progress import progress
 from analyzer.loading.inputs import Input, require_analyzable, require_anything
 from analyzer.model.errors import KubesnapError, Severity
 from analyzer.model.kinds import parse_kinds
@@ -21,6 +20,7 @@ from analyzer.model.words import listing
 
 if TYPE_CHECKING:
     from analyzer.checks.config import Config
+    from analyzer.cli.prepared_report import PreparedReport
     from analyzer.model.snapshot import Snapshot
     from analyzer.store.blocks import Blocks
     from analyzer.store.index import Index
@@ -103,6 +103,13 @@ class SnapshotOptions:
                 return excerpt.assuming(*self._assumptions())
         return self.load_anything(inputs)
 
+    def prepared_report(self, inputs: Sequence[Input]) -> "PreparedReport | None":
+        """If `use` has prepared one, and no option of these bears on it."""
+        if inputs is not self._default or self.now or self.assume_complete or _are_named_otherwise_here(inputs):
+            return None
+        prepared: PreparedReport | None = self._index_of(inputs).answer()
+        return prepared
+
     def _read(self, inputs: Sequence[Input], whole_logs: bool) -> "Snapshot":
         self._assumptions()  # so that a wrong call fails at once
         if inputs is not self._default:
@@ -111,8 +118,7 @@ class SnapshotOptions:
 
         index = self._index_of(inputs)
         snapshot = index.snapshot(store_on(index.blocks))
-        if any(os.path.abspath(each.label) != each.path for each in inputs):  # noqa: PTH100
-            # It was chosen in another folder, so the name that was typed then leads nowhere from here.
+        if _are_named_otherwise_here(inputs):
             return replace(snapshot, inputs=tuple(each.path for each in inputs))
         return snapshot
 
@@ -140,6 +146,11 @@ class SnapshotOptions:
             raise typer.Exit(3)
 
 
+def _are_named_otherwise_here(inputs: Sequence[Input]) -> bool:
+    """Whether they were chosen in another folder, so that the names that were typed then lead nowhere from here."""
+    return any(os.path.abspath(each.label) != each.path for each in inputs)  # noqa: PTH100
+
+
 def read_input(
     inputs: Sequence[Input],
     whole_logs: bool,
@@ -152,7 +163,7 @@ def read_input(
 
     if may_warn and not fast_yaml.is_installed():
         console.say("warning", fast_yaml.SLOW_WITHOUT_IT)
-    with progress([each.path for each in inputs]) as on_read:
+    with progress.reading([each.path for each in inputs]) as on_read:
         return read_snapshot(
             inputs, processes=_processes(), whole_logs=whole_logs, now=now, blocks=blocks, on_read=on_read
         )
@@ -173,7 +184,11 @@ def say_problems(snapshot: "Snapshot") -> None:
 def find_config(path: str | None, packs: Sequence[str] | None) -> "Config":
     from analyzer.config.settings import load_config
 
-    return load_config(path or (DEFAULT_CONFIG_FILE if Path(DEFAULT_CONFIG_FILE).is_file() else None), packs or ())
+    return load_config(config_file(path), packs or ())
+
+
+def config_file(path: str | None) -> str | None:
+    return path or (DEFAULT_CONFIG_FILE if Path(DEFAULT_CONFIG_FILE).is_file() else None)
 
 
 def _processes() -> int:

@@ -11,7 +11,7 @@ from typing import Any
 # What any YAML 1.1 or 1.2 parser might read as something other than text.
 _TYPED = re.compile(
     r"(?i)|~|null|true|false|yes|no|on|off|y|n|=|<<|[-+]?\.?(?:inf|nan)|[-+]?0[xob][0-9a-f_]+"
-    r"|[-+]?(?:\d[\d_:]*\.?|\.(?=[\d_]))[\d_]*(?:e[-+]?\d+)?|\d{4}-\d\d?-\d\d?(?:[t ].*)?"
+    r"|[-+]?(?:\d[\d_:]*+\.?|\.(?=[\d_]))[\d_]*+(?:e[-+]?\d+)?|\d{4}-\d\d?-\d\d?(?:[t ].*)?"
 )
 _NEEDS_QUOTES = re.compile(r"""^[][{}#,&*!|>'"%@` ]|^(?:[-?:](?: |$)|---|\.\.\.)|:(?: |$)| #| $""")
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
@@ -27,9 +27,9 @@ def _write(value: Any, head: str, indent: str, lines: list[str]) -> None:
     """`head` starts the first line, and `indent` any other."""
     if value and type(value) is dict:
         for key in sorted(value):
-            child, label = value[key], f"{head}{_scalar(key)}:"
+            child, label = value[key], f"{head}{yaml_string(key)}:"
             if type(child) is str and "\n" not in child:  # most lines, so they are spared a call
-                lines.append(f"{label} {_scalar(child)}")
+                lines.append(f"{label} {yaml_string(child)}")
             elif child and type(child) in (dict, list):
                 lines.append(label)
                 deeper = indent + "  " if type(child) is dict else indent
@@ -47,7 +47,7 @@ def _write(value: Any, head: str, indent: str, lines: list[str]) -> None:
         lines.append(head + ("|" if value.endswith("\n") else "|-"))
         lines += [indent + line if line else "" for line in value.removesuffix("\n").split("\n")]
     else:
-        lines.append(head + _scalar(value))
+        lines.append(head + yaml_string(value))
 
 
 def _is_literal(text: str) -> bool:
@@ -56,7 +56,7 @@ def _is_literal(text: str) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def _scalar(text: str) -> str:
+def yaml_string(text: str) -> str:
     if "\n" in text or _UNPRINTABLE.search(text) or _TYPED.fullmatch(text):
         return _UNPRINTABLE.sub(lambda odd: f"\\u{ord(odd[0]):04x}", json.dumps(text, ensure_ascii=False))
     return "'" + text.replace("'", "''") + "'" if _NEEDS_QUOTES.search(text) else text

@@ -12,7 +12,6 @@ from analyzer.loading.archives.walker import Walker
 from analyzer.loading.assembly.merge import merge
 from analyzer.loading.bundles.collector import Collector
 from analyzer.loading.bundles.file_group import InputContents
-from analyzer.loading.bundles.paths import DATA_FILE
 from analyzer.loading.decoding.files import FileReader
 from analyzer.loading.decoding.repeats import RepeatLimit
 from analyzer.loading.decoding.workers import Workers
@@ -79,7 +78,7 @@ def _read_inputs(
 ) -> list[InputContents]:
     pool, contents = Pool(), []
     for each in inputs:
-        if DATA_FILE.search(each.path) and os.path.isfile(each.path):  # noqa: PTH113 (Path.is_file raises for some names)
+        if each.path.endswith(".json") and os.path.isfile(each.path):  # noqa: PTH113 (Path.is_file raises for some names)
             workers.expect(Path(each.path).stat().st_size)
         budget = Budget(each.label, on_read)
         reader = FileReader(workers, pool, blocks, RepeatLimit(budget), not whole_logs)

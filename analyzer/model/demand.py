@@ -157,9 +157,11 @@ def _demand(
             limits[name] += quantity
 
     plain = not any(q.nanos % unit(name) or q.masked for side in (requests, limits) for name, q in side.items())
+    first = spec.containers[0]
     return Demand(
-        requests,
-        limits,
+        # Most pods have one container. Where no two are alike, a second copy of its lists is a tenth of the memory.
+        first.requests if requests == first.requests else requests,
+        first.limits if limits == first.limits else limits,
         amounts(requests),
         amounts(limits),
         plain,

@@ -1,10 +1,10 @@
 """The objects of a redacted copy, one at a time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain
-from typing import Any
+from itertools import chain, groupby
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import structs
@@ -16,6 +16,7 @@ from analyzer.model.coverage import Coverage
 from analyzer.model.errors import KubesnapError, Problem, Severity
 from analyzer.model.kinds import KINDS
 from analyzer.model.origin import ORIGIN, Origin
+from analyzer.model.pod import Pod
 from analyzer.model.record import GroupKind, Record
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.storage import Claim
@@ -25,11 +26,26 @@ from analyzer.redaction.messages import Vouching
 from analyzer.redaction.pruning import Editor, pruned
 from analyzer.redaction.pseudonyms import Pseudonyms
 from analyzer.redaction.references import References
+from analyzer.redaction.replicas import MarkRecorder, WrittenTemplate, are_plain, differ_only_in_own_fields
 from analyzer.relations.services import selected_pods, services
+from analyzer.store.records import BlockStore, Replica
+from analyzer.store.templates import unquoted
 
 FieldsOf = Callable[[Snapshot, Object], dict[str, Any]]
 # The words of such a problem may quote the input.
 _UNREADABLE = "this part of the original could not be read"
+
+
+class Writer(NamedTuple):
+    """The syntax of the copy."""
+
+    item: Callable[[dict[str, Any]], str]
+    string: Callable[[str], str]
+
+
+class _Member(NamedTuple):
+    obj: Object
+    replica: Replica | None
 
 
 class RedactedCopy:
@@ -38,8 +54,10 @@ class RedactedCopy:
         self._snapshot = snapshot
         self._fields_of = fields_of
         self._survey = survey = Survey()
-        for obj in self._objects():
-            self._pruned(obj, survey)
+        self._unsound: set[bytes] = set()
+        """The formats of replicas that must be pruned one by one."""
+        for group in self._groups():
+            self._survey_group(group)
         for coverage in snapshot.coverage.values():
             survey.names.update(coverage.namespaces)
         survey.names.update(namespace for _, namespace in snapshot.whole_lists)
@@ -54,16 +72,61 @@ class RedactedCopy:
     def _message(self, text: str) -> str:
         return self._vouching.kept(self._masker.mask(text))
 
-    def items(self) -> Iterator[dict[str, Any]]:
-        yield {
-            "apiVersion": f"{ORIGIN.group}/v1",
-            "kind": ORIGIN.kind,
-            "metadata": {"name": "original"},
-            "spec": msgspec.json.decode(msgspec.json.encode(self._origin())),
-        }
-        for obj in self._objects():
-            self._rewrite.namespace = obj.namespace
-            yield self._pruned(obj, self._rewrite)
+    def items(self, writer: Writer) -> Iterator[str]:
+        spec = msgspec.json.decode(msgspec.json.encode(self._origin()))
+        origin = {"apiVersion": f"{ORIGIN.group}/v1", "kind": ORIGIN.kind, "metadata": {"name": "original"}}
+        yield writer.item(origin | {"spec": spec})
+        rewrite = self._rewrite
+        for group in self._groups():
+            rewrite.namespace = group[0].obj.namespace
+            if group[0].replica is None or group[0].replica.format in self._unsound:
+                yield from (writer.item(self._pruned(obj, rewrite)) for obj, _ in group)
+                continue
+            recorder, masked_before = MarkRecorder(rewrite), rewrite.masked_messages
+            template = WrittenTemplate(writer.item(self._pruned_template(group[0], recorder)), writer.string)
+            rewrite.masked_messages += (rewrite.masked_messages - masked_before) * (len(group) - 1)
+            yield from (template.filled(recorder.edited(replica.values, rewrite)) for _, replica in group if replica)
+
+    def _survey_group(self, group: Sequence[_Member]) -> None:
+        if first := group[0].replica:
+            shared = Survey()
+            recorder = MarkRecorder(shared)
+            self._pruned_template(group[0], recorder)
+            if recorder.is_sound:
+                self._survey.add(shared, len(group))
+                for _, replica in group:
+                    recorder.edited((replica or first).values, self._survey)
+                return
+            self._unsound.add(first.format)
+        for obj, _ in group:
+            self._pruned(obj, self._survey)
+
+    def _groups(self) -> Iterator[list[_Member]]:
+        """Replicas in a row that have one template, and any other object alone."""
+        members = (_Member(obj, self._replica(obj)) for obj in self._objects())
+        for format_, group in groupby(members, key=lambda member: member.replica and member.replica.format):
+            if format_ and differ_only_in_own_fields(format_):
+                yield list(group)
+            else:
+                yield from ([_Member(obj, None)] for obj, _ in group)
+
+    def _replica(self, obj: Object) -> Replica | None:
+        """None also for a pod that loading has renamed."""
+        store = self._snapshot.store
+        replica = store.replica(obj) if isinstance(store, BlockStore) and isinstance(obj, Pod) else None
+        return (
+            replica if replica and are_plain(replica.values) and obj.name.encode() in unquoted(replica.values) else None
+        )
+
+    def _pruned_template(self, member: _Member, recorder: MarkRecorder) -> dict[str, Any]:
+        store, (pod, replica) = self._snapshot.store, member
+        assert isinstance(store, BlockStore)
+        assert replica
+        fields = store.marked_fields(pod, replica)
+        fields["apiVersion"] = fields.get("apiVersion") or KINDS[pod.kind].api_version
+        fields["metadata"]["namespace"] = pod.namespace
+        kept: dict[str, Any] = pruned(fields, kept_of(GroupKind("", pod.kind)), recorder)
+        return kept
 
     @property
     def object_count(self) -> int:

@@ -17,6 +17,7 @@ from analyzer.redaction.shapes import Leaf
 _RANDOM_ID = re.compile(r"[0-9a-f-]{32,}")
 # In `user:password@host`, which `name:tag@sha256:digest` is not.
 _PASSWORD = re.compile(r"(?<=:)[^/:]+(?=@(?!sha\d+:))")
+_NAME = Leaf.NAME
 _LETTERS = str.maketrans("0123456789abcdef", "BCDFGHJKLMNPQRST")
 
 
@@ -29,14 +30,23 @@ class Survey:
         self.uids: set[str] = set()
         self.counts: Counter[str] = Counter()
 
+    def add(self, shared: "Survey", times: int) -> None:
+        self.messages |= shared.messages
+        self.names |= shared.names
+        self.terms |= shared.terms
+        self.uids |= shared.uids
+        self.counts.update({subject: count * times for subject, count in shared.counts.items()})
+
     def kept(self, leaf: Leaf, text: str, field: str) -> str:
-        if leaf is Leaf.UID and _RANDOM_ID.fullmatch(text):
+        if leaf is _NAME:  # most texts
+            self.names.add(text)
+        elif leaf is Leaf.UID and _RANDOM_ID.fullmatch(text):
             self.uids.add(text)
         elif (leaf is Leaf.REASON and _is_reason(text)) or (leaf is Leaf.KEY and OWN_KEY.fullmatch(text)):
             self.terms.add(text)
         elif leaf in (Leaf.IMAGE, Leaf.URL_PATH):
             self.names.add(_without_credentials(leaf, text))
-        elif leaf in (Leaf.NAME, Leaf.KEY, Leaf.PORT, Leaf.UID):
+        elif leaf in (Leaf.KEY, Leaf.PORT, Leaf.UID):
             self.names.add(text)
         elif leaf in (Leaf.MESSAGE, Leaf.REASON):
             self.messages.add(text)
@@ -84,6 +94,8 @@ class Rewrite:
     def kept(self, leaf: Leaf, text: str, field: str) -> str:
         if not text:
             return ""
+        if leaf is _NAME:  # most texts
+            return self.name(text)
         if leaf is Leaf.DATA:
             return "" if "\n" in text else " ".join(self._services(text, field))
         if leaf is Leaf.REASON and _is_reason(text):

@@ -4,10 +4,10 @@ import gzip
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import msgspec
 
@@ -42,11 +42,14 @@ def private_file(path: Path) -> Iterator[IO[bytes]]:
         raise KubesnapError(f"{path}: cannot be written ({error.strerror})") from None
 
 
-def write_copy(file: IO[bytes], name: str, items: Iterable[dict[str, Any]], to_yaml: Callable[[Any], str]) -> None:
-    """In the format that the name implies."""
+def is_yaml(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith((".yaml", ".yml"))
+
+
+def write_copy(file: IO[bytes], name: str, items: Iterable[str]) -> None:
+    """In the format that the name implies, which must be that of the items."""
     name = name.lower()
-    is_yaml = name.removesuffix(".gz").endswith((".yaml", ".yml"))
-    pieces = _yaml_list(items, to_yaml) if is_yaml else _json_list(items)
+    pieces = _yaml_list(items) if is_yaml(name) else _json_list(items)
     if name.endswith(_TARS):
         _write_tar(file, pieces, is_compressed=name.endswith("gz"))
     elif name.endswith(".zip"):
@@ -62,19 +65,19 @@ def write_copy(file: IO[bytes], name: str, items: Iterable[dict[str, Any]], to_y
         file.writelines(pieces)
 
 
-def _json_list(items: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+def _json_list(items: Iterable[str]) -> Iterator[bytes]:
     """An object a line, for grep."""
     separator = b'{"apiVersion": "v1", "kind": "List", "items": [\n'
     for item in items:
-        yield separator + msgspec.json.encode(item)
+        yield separator + item.encode(errors="replace")
         separator = b",\n"
     yield b"\n]}\n"
 
 
-def _yaml_list(items: Iterable[dict[str, Any]], to_yaml: Callable[[Any], str]) -> Iterator[bytes]:
+def _yaml_list(items: Iterable[str]) -> Iterator[bytes]:
     yield b"apiVersion: v1\nitems:\n"
     for item in items:
-        yield to_yaml([item]).encode(errors="replace")
+        yield item.encode(errors="replace")
     yield b"kind: List\n"
 
 

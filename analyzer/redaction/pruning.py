@@ -1,6 +1,7 @@
 """Walk an object along its shape."""
 
 import re
+from functools import lru_cache
 from typing import Any, Protocol
 
 import msgspec
@@ -15,6 +16,8 @@ _PLAIN = re.compile(
 # With any other reason, the message of a container that ended is its own output.
 _RUNTIME_REASONS = ("StartError", "ContainerCannotRun", "ContainerStatusUnknown")
 _REMOVED: Any = object()
+_PLAIN_LEAF, _NOISE = Leaf.PLAIN, Leaf.NOISE
+_is_plain = lru_cache(maxsize=4096)(_PLAIN.fullmatch)
 
 
 class Editor(Protocol):
@@ -31,13 +34,15 @@ def pruned(value: Any, shape: Shape, editor: Editor, field: str = "") -> Any:
         return [item for item in items if item is not _REMOVED]
     if value is None:
         return None
+    if type(shape) is dict and type(value) is dict:
+        return _fields(value, shape, editor, field)
     if isinstance(shape, Leaf):
         if type(value) is not dict:
             return _leaf(value, shape, editor, field)
     elif isinstance(shape, Encoded):
         return _encoded(value, shape, editor, field)
-    elif type(value) is dict:
-        return _entries(value, shape, editor) if isinstance(shape, Entries) else _fields(value, shape, editor, field)
+    elif type(value) is dict and isinstance(shape, Entries):
+        return _entries(value, shape, editor)
     editor.removed(value, field, "")
     return _REMOVED
 
@@ -50,7 +55,9 @@ def _fields(value: dict[str, Any], shape: Any, editor: Editor, parent: str) -> d
         inner = shape.get(key)
         if inner is None:
             editor.removed(child, key, parent)
-        elif inner is not Leaf.NOISE:
+        elif inner is _PLAIN_LEAF and (type(child) in (int, bool) or (type(child) is str and _is_plain(child))):
+            kept[key] = child  # half of all fields, so they are spared two calls
+        elif inner is not _NOISE:
             field = str(value.get("name")) if parent == "env" and key == "value" else key
             if (result := pruned(child, inner, editor, field)) is not _REMOVED:
                 kept[key] = result
@@ -66,7 +73,7 @@ def _entries(value: dict[str, Any], shape: Entries, editor: Editor) -> dict[str,
 
 def _leaf(value: str | float, leaf: Leaf, editor: Editor, field: str) -> Any:
     if leaf is Leaf.PLAIN:
-        if not isinstance(value, str) or _PLAIN.fullmatch(value):
+        if not isinstance(value, str) or _is_plain(value):
             return value
         editor.removed(value, field, "")
         return _REMOVED

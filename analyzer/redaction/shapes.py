@@ -1,6 +1,5 @@
 """The terms in which kept.yaml says what stays of an object."""
 
-from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -45,5 +44,5 @@ class Encoded(NamedTuple):
     shape: "Shape"
 
 
-Shape = Leaf | Entries | Encoded | Mapping[str, "Shape"]
+Shape = Leaf | Entries | Encoded | dict[str, "Shape"]
 """A list has the shape of its items."""

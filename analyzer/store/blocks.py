@@ -14,7 +14,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-_MOST_IN_MEMORY = 32 * 2**20
+_MOST_IN_MEMORY = 8 * 2**20
 _LENGTH_BYTES = 4
 _thread = threading.local()
 

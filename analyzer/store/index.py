@@ -11,7 +11,7 @@ import time
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -47,6 +47,8 @@ class _Contents(NamedTuple):
     names: dict[Kind, int]
     """For shell completion: where the names of each kind are."""
     namespaces: list[str]
+    answer: int
+    """Where the answer is that was worked out ahead."""
 
 
 class Index:
@@ -60,6 +62,9 @@ class Index:
         """The namespace and name of each object of the kind that goes by this word."""
         address = next((address for kind, address in self._contents.names.items() if kind.is_called(word)), None)
         return [] if address is None else list(self._load(address))
+
+    def answer(self) -> Any:
+        return self._load(self._contents.answer)
 
     def snapshot(self, store: Store) -> Snapshot:
         large, shared = self._load(self._contents.large_fields)
@@ -102,14 +107,19 @@ def open_index(path: Path, stamp: bytes) -> Index | None:
 
 
 def write_index(
-    path: Path, stamp: bytes, load: Callable[[Blocks], Snapshot], kinds_in: Callable[[Snapshot], list[Kind]]
+    path: Path,
+    stamp: bytes,
+    load: Callable[[Blocks], Snapshot],
+    kinds_in: Callable[[Snapshot], list[Kind]],
+    answer: Callable[[Snapshot], object],
 ) -> Index:
     """`load` fills the blocks. Until the file is whole it has another name, so two commands may do this at once."""
     _delete_drafts(path, _ABANDONED_AFTER_SECONDS)
     with replacing(path) as file:
         blocks = Blocks(file)
         snapshot = load(blocks)
-        address = _write_objects(snapshot, kinds_in(snapshot), blocks)
+        # What the answer derives from its copy of the snapshot is freed before the objects are written.
+        address = _write_objects(snapshot, kinds_in(snapshot), answer(replace(snapshot)), blocks)
         file.write(_FOOTER.pack(address, stamp))
         file.write(_checksum(file, file.tell()))
         # Once it has its name, another command may replace it. But Windows renames no open file.
@@ -132,7 +142,7 @@ def _delete_drafts(path: Path, idle_seconds: int) -> None:
             continue
 
 
-def _write_objects(snapshot: Snapshot, kinds: list[Kind], blocks: Blocks) -> int:
+def _write_objects(snapshot: Snapshot, kinds: list[Kind], answer: object, blocks: Blocks) -> int:
     def add(value: object) -> int:
         return blocks.add(compress(pickle.dumps(value, pickle.HIGHEST_PROTOCOL)))
 
@@ -159,7 +169,8 @@ def _write_objects(snapshot: Snapshot, kinds: list[Kind], blocks: Blocks) -> int
     namespaces = {obj.namespace for kind in kinds for obj in snapshot.of_kind(kind).values()} - {""}
     namespaces.update(snapshot.index(Namespace))
     large_address = add((large, shared))
-    return add(_Contents(values, large_address, batches, addresses, count, log_count, names, sorted(namespaces)))
+    places = large_address, batches, addresses
+    return add(_Contents(values, *places, count, log_count, names, sorted(namespaces), add(answer)))
 
 
 def _names_that_need(obj: Object) -> Iterator[str]:

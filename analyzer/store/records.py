@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -10,6 +10,7 @@ from analyzer.model.base import NOT_STORED, Object
 from analyzer.model.log import LogFile
 from analyzer.store.blocks import Blocks, compress, decompress
 from analyzer.store.log_files import read_file
+from analyzer.store.templates import marked
 
 _POSITION_BITS = 20
 _MOST_CACHED_BLOCKS = 16
@@ -20,6 +21,8 @@ class Syntax(IntEnum):
     YAML = 1
     YAML_ITEM = 2
     """An item of a YAML list, with its dash."""
+    REPLICAS = 3
+    """Of a block alone: it holds a format for such items, and then the values of each."""
 
 
 Texts = tuple[Syntax, list[bytes]]
@@ -35,9 +38,21 @@ def unpack(block: bytes) -> Texts:
     return _TEXTS.decode(decompress(block))
 
 
+def text_at(block: Texts, position: int) -> tuple[Syntax, bytes]:
+    syntax, texts = block
+    if syntax is Syntax.REPLICAS:
+        return Syntax.YAML_ITEM, texts[0] % tuple(texts[position + 1].split(b"\n"))
+    return syntax, texts[position]
+
+
 def location_of(address: int, position: int) -> int:
     """Of the object at this position in the block at this address."""
     return address << _POSITION_BITS | position
+
+
+class Replica(NamedTuple):
+    format: bytes
+    values: bytes
 
 
 class BlockStore:
@@ -57,15 +72,28 @@ class BlockStore:
         _, text = self._read(obj)
         return text
 
+    def replica(self, obj: Object) -> Replica | None:
+        """None unless its text is kept as a template and values."""
+        if obj.location == NOT_STORED:
+            return None
+        (syntax, texts), position = self._block_of(obj)
+        return Replica(texts[0], texts[position + 1]) if syntax is Syntax.REPLICAS else None
+
+    def marked_fields(self, obj: Object, replica: Replica) -> dict[str, Any]:
+        """Its fields, with a mark for each of its own values."""
+        return self._parse(obj, Syntax.YAML_ITEM, marked(replica.format, replica.values.count(b"\n") + 1))
+
     def _read(self, obj: Object) -> tuple[Syntax, bytes]:
+        return text_at(*self._block_of(obj))
+
+    def _block_of(self, obj: Object) -> tuple[Texts, int]:
         address, position = divmod(obj.location, 1 << _POSITION_BITS)
         block = self._cache.get(address)
         if block is None:
             if len(self._cache) >= _MOST_CACHED_BLOCKS:
                 self._cache.clear()
             block = self._cache[address] = _TEXTS.decode(self._blocks.read(address))
-        syntax, texts = block
-        return syntax, texts[position]
+        return block, position
 
     def log(self, file: LogFile) -> Iterator[bytes]:
         return read_file(file, self._blocks)

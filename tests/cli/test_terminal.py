@@ -1,10 +1,12 @@
 """No character that reorders text reaches a terminal."""
 
 import os
+import select
 import shlex
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -60,3 +62,21 @@ def test_they_are_shown_as_escapes(arguments):
 
 def test_a_pipe_gets_them_as_from_kubectl():
     assert kubesnap("logs", "web", "-f", "in").out == f"{TEXT}\n"
+
+
+def test_progress_is_shown_while_a_command_works_and_is_gone_before_its_result():
+    """The input is a pipe, which stays empty until the line has been seen."""
+    reader, terminal = pty.openpty()
+    command = [sys.executable, "-m", "analyzer", "get", "nodes", "-o", "name", "-f", "-"]
+    shown = b""
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=terminal, stderr=terminal) as process:
+        os.close(terminal)
+        while b"Reading 0 MB (" not in shown:
+            assert select.select([reader], [], [], 60)[0], shown
+            shown += os.read(reader, 4096)
+        process.communicate(Path("in/dump.yaml").read_bytes())
+        with suppress(OSError):
+            while data := os.read(reader, 4096):
+                shown += data
+    os.close(reader)
+    assert shown.endswith(b" \rnode/n1\r\n")

@@ -51,6 +51,24 @@ def test_the_output_is_the_same(command, loads):
     assert without.data or "not found" in without.err
 
 
+@pytest.mark.parametrize(
+    "options", [(), ("-o", "json"), ("-o", "markdown"), ("-n", "search"), ("--no-logs",)], ids=" ".join
+)
+def test_the_prepared_report_is_the_one_that_would_be_worked_out(options, monkeypatch):
+    without = kubesnap("report", INCIDENT, *options)
+    kubesnap("use", INCIDENT)
+    if options[:1] in ((), ("-o",)):
+        monkeypatch.setattr("analyzer.store.index.Index.snapshot", None)
+    assert kubesnap("report", *options)[:2] == without[:2]
+
+
+def test_a_configuration_in_the_folder_is_not_passed_over():
+    kubesnap("use", INCIDENT)
+    before = kubesnap("report").out
+    write("kubesnap.yaml", "version: 1\nseverities: {hpa-at-max-replicas: 'off'}\n")
+    assert kubesnap("report").out == kubesnap("report", INCIDENT).out != before
+
+
 def test_arguments_and_the_environment_come_first():
     kubesnap("use", dump(node()))
     sources = [

@@ -3,6 +3,7 @@
 import gc
 from importlib.util import find_spec
 
+from analyzer.cli import progress
 from analyzer.cli.options import ConfigFile, PackFiles, Paths
 from analyzer.cli.snapshot_options import SnapshotOptions, find_config
 from analyzer.loading.inputs import STDIN
@@ -27,6 +28,7 @@ def mcp(source: SnapshotOptions, paths: Paths = None, config: ConfigFile = None,
     settings, snapshot = find_config(config, packs), source.load_anything(inputs, whole_logs=True)
     from analyzer.mcp.server import serve
 
+    progress.end()
     gc.freeze()
     gc.enable()  # unlike any other command, this one goes on making garbage
     serve(snapshot, settings)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+import msgspec
 import typer
 
-from analyzer.cli import console
+from analyzer.cli import console, progress
 from analyzer.cli.options import Paths
 from analyzer.cli.output_files import check_replaceable, check_writable
 from analyzer.cli.snapshot_options import SnapshotOptions
@@ -47,10 +48,10 @@ def redact(
       kubesnap redact bundle.tar.gz --output-file redacted.json.gz --anonymize
     """
     from analyzer.kubectl.serialization import collected_fields
-    from analyzer.kubectl.yaml_writer import to_yaml
+    from analyzer.kubectl.yaml_writer import to_yaml, yaml_string
     from analyzer.loading.inputs import NothingUsableError
     from analyzer.redaction import files
-    from analyzer.redaction.copy import RedactedCopy
+    from analyzer.redaction.copy import RedactedCopy, Writer
 
     inputs = source.inputs(paths)
     if mapping_file and not anonymize:
@@ -75,11 +76,17 @@ def redact(
         raise KubesnapError(f"{output}: is an input, and input is never changed")
     with files.private_file(output) as file:
         copy = RedactedCopy(snapshot, collected_fields, earlier)
-        files.write_copy(file, output.name, copy.items(), to_yaml)
+        as_yaml, as_json = Writer(lambda item: to_yaml([item]), yaml_string), Writer(_as_json, _as_json)
+        items = copy.items(as_yaml if files.is_yaml(output.name) else as_json)
+        files.write_copy(file, output.name, progress.counted(items, "Writing", copy.object_count))
         if copy.pseudonyms:
             files.write_mapping(mapping, copy.pseudonyms.originals)
     console.write(f"{line}\n" for line in _summary(copy, output, mapping))
     source.finish(snapshot)
+
+
+def _as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 def _summary(copy: "RedactedCopy", output: Path, mapping: Path) -> Iterator[str]:

@@ -14,7 +14,7 @@ from analyzer.cli.options import (
     format_option,
 )
 from analyzer.cli.output import REPORT_FORMATS, Output
-from analyzer.cli.snapshot_options import SnapshotOptions, find_config
+from analyzer.cli.snapshot_options import SnapshotOptions, config_file, find_config
 from analyzer.render.document import Document
 
 if TYPE_CHECKING:
@@ -42,11 +42,15 @@ def report(
       kubesnap report bundle.tar.gz --output-file report.html
       kubectl get nodes,all,events -A -o yaml | kubesnap report - -o markdown
     """
+    inputs = source.inputs(paths)
+    out = Output(output, output_files, inputs, settings=[*(packs or ()), config])
+    has_options = namespaces or selector or config_file(config) or packs or no_logs or out.has("html")
+    if not has_options and (prepared := source.prepared_report(inputs)):
+        out.emit(prepared, lambda each, detailed: each.document, {"json": lambda each: each.json})
+        return
     from analyzer.features.report.report import report
 
-    inputs = source.inputs(paths)
-    out, settings = Output(output, output_files, inputs, settings=[*(packs or ()), config]), find_config(config, packs)
-    snapshot = source.load(inputs)
+    settings, snapshot = find_config(config, packs), source.load(inputs)
     chosen = () if all_namespaces else namespaces or ()
     result = report(snapshot, settings, namespaces=chosen, selector=selector, logs=not no_logs)
     out.emit(result, lambda result, detailed: _view(result, snapshot, detailed, selector, not no_logs))

@@ -9,10 +9,12 @@ import msgspec
 
 from analyzer.loading import limits
 from analyzer.loading.decoding.contents import ANY, Gap, ListSummary
-from analyzer.loading.decoding.fast_path import Decoded, decode_typed
+from analyzer.loading.decoding.fast_path import Decoded, Replicas, decode_typed, json_of
 from analyzer.loading.decoding.header import Header, misspelling, read_header
 from analyzer.loading.decoding.problem_log import NOT_AN_OBJECT, ProblemLog
+from analyzer.loading.decoding.replicas import ReplicaMaker
 from analyzer.loading.kinds.common import ApiObject, Context
+from analyzer.loading.kinds.pod import Pod
 from analyzer.loading.kinds.record import AnyObject
 from analyzer.loading.kinds.registry import API_TYPES, is_typed
 from analyzer.loading.kinds.secret import certificates_in, kinds_in_release, value_digests, without_values
@@ -24,7 +26,7 @@ from analyzer.model.base import NOT_STORED, Object, Ref
 from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.record import Record
 from analyzer.store.blocks import Blocks
-from analyzer.store.records import Syntax, location_of, pack, unpack
+from analyzer.store.records import Syntax, location_of, pack, text_at, unpack
 
 if TYPE_CHECKING:
     from analyzer.loading.parsing.exact_yaml import ExactYaml
@@ -73,6 +75,7 @@ class Decoder:
         self._blocks = blocks
         self._context = context
         self._open_lists: list[_List] = []
+        self._maker: tuple[Pod, ReplicaMaker] | None = None
 
     def start_list(self, start: ListStart) -> None:
         self.end_list(ListEnd())
@@ -99,8 +102,25 @@ class Decoder:
             line = decoded.lines[position]
             self._convert(each, line, first_location + position)
             if self._context.warnings:
-                syntax, texts = unpack(decoded.block)
-                self._report_warnings(Chunk(texts[position], line, syntax), self.objects[-1].ref)
+                syntax, text = text_at(unpack(decoded.block), position)
+                self._report_warnings(Chunk(text, line, syntax), self.objects[-1].ref)
+
+    def add_replicas(self, replicas: Replicas) -> None:
+        maker, first_location = self._maker_of(replicas.marked), location_of(self._blocks.add(replicas.block), 0)
+        if pods := maker.pods(replicas.values, replicas.lines, first_location):
+            self.objects += pods
+            return
+        block = unpack(replicas.block)
+        for position, line in enumerate(replicas.lines):
+            syntax, text = text_at(block, position)
+            chunk = Chunk(text, line, syntax)
+            self.read(chunk, json_of(chunk))
+
+    def _maker_of(self, marked: Pod) -> ReplicaMaker:
+        """The replicas of one template come in several groups if another pod stands among them."""
+        if self._maker is None or self._maker[0] is not marked:
+            self._maker = marked, ReplicaMaker(marked, self._context)
+        return self._maker[1]
 
     def read(self, chunk: Chunk, json: bytes | None) -> None:
         """`json` is what the fast parser made of the chunk, if anything."""

@@ -9,13 +9,13 @@ from analyzer.loading.archives.streams import Stream
 from analyzer.loading.archives.walker import Place
 from analyzer.loading.decoding.contents import ANY, CUT_IN_A_LOG, Contents, Gap
 from analyzer.loading.decoding.decoder import Decoder
-from analyzer.loading.decoding.fast_path import Decoded, Prepared, Undecoded, prepare, prepare_file
+from analyzer.loading.decoding.fast_path import Decoded, Prepared, Replicas, Undecoded, prepare, prepare_file
 from analyzer.loading.decoding.problem_log import NOT_AN_OBJECT, UNREADABLE, ProblemLog
 from analyzer.loading.decoding.repeats import RepeatLimit
 from analyzer.loading.decoding.workers import Workers
 from analyzer.loading.kinds.common import Context, Pool
 from analyzer.loading.parsing.inline_logs import CUT_IN_LOG
-from analyzer.loading.parsing.pieces import Chunk, GiveUpError, ListEnd, ListStart, Loss, Remark, Run
+from analyzer.loading.parsing.pieces import Chunk, GiveUpError, ListEnd, ListStart, Loss, Piece, Remark, Run
 from analyzer.loading.parsing.scan import FileEnd, Form, Undo, scan
 from analyzer.model.base import Value
 from analyzer.model.built_in_kinds import KNOWN_KINDS
@@ -25,6 +25,7 @@ from analyzer.model.log import LogFile, LogKey
 from analyzer.store.blocks import Blocks
 from analyzer.store.log_files import LogWriter
 from analyzer.store.log_frames import Frame
+from analyzer.store.records import Syntax
 
 _SMALL_FILE_BYTES = limits.MIB // 4
 _NOTHING_BECAUSE = {Form.EMPTY: "the file is empty"}
@@ -71,10 +72,19 @@ class FileReader:
             self.workers.run(partial(prepare_file, data, request.expected, request.undo), len(data), file.take_all)
             return
         for piece in scan(stream, request.expected, request.undo, file.add_to_log):
-            size = len(piece.text) if isinstance(piece, Run | Chunk) else 0
-            self.workers.run(partial(prepare, piece), size, file.take)
+            if _has_replicas(piece):
+                self.workers.wait()
+                file.take_all(prepare(piece))
+            else:
+                size = len(piece.text) if isinstance(piece, Run | Chunk) else 0
+                self.workers.run(partial(prepare, piece), size, file.take_all)
             if file.is_finished:
                 break
+
+
+def _has_replicas(piece: Piece | FileEnd) -> bool:
+    """Those in YAML are read in less time than it takes to send them to a worker and back."""
+    return isinstance(piece, Run) and piece.syntax is not Syntax.JSON and b" generateName: " in piece.text
 
 
 def _whole_if_small(stream: Stream) -> bytes | None:
@@ -134,6 +144,8 @@ class _File:
         match piece:
             case Decoded():
                 self._decoder.add(piece)
+            case Replicas():
+                self._decoder.add_replicas(piece)
             case Undecoded():
                 for chunk, json in piece.items:
                     self._decoder.read(chunk, json)

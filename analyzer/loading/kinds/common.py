@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping
 from datetime import datetime
+from functools import lru_cache
 from typing import Annotated, Any, TypedDict, TypeVar
 
 from msgspec import Meta, field, msgpack
@@ -11,6 +12,7 @@ from analyzer.model.base import NOT_STORED, ApiValue, Int, Labels, Object, Owner
 from analyzer.model.quantity import PATTERN, Quantity, parse_quantity
 
 _T = TypeVar("_T")
+_MOST_POOLED = 25_000
 _LARGEST = 9 * 10**18
 
 Name = Annotated[str, Meta(min_length=1)]
@@ -88,6 +90,8 @@ class Pool:
         made: dict[bytes, _T] = self._values.setdefault(make, {})
         key = self._encode(arguments)
         if key not in made:
+            if len(made) >= _MOST_POOLED:  # where no two pods are alike, the keys would outweigh the values
+                made.clear()
             made[key] = make(*arguments)
         return made[key]
 
@@ -124,7 +128,14 @@ class Context:
 
 
 def _labels_and_owner(labels: Labels, owners: tuple[Owner, ...]) -> tuple[Labels, Owner | None]:
-    return labels, next((owner for owner in owners if owner.controller), None)
+    owner = next((owner for owner in owners if owner.controller), None)
+    return labels, owner and _shared(owner)
+
+
+@lru_cache(maxsize=1024)
+def _shared(owner: Owner) -> Owner:
+    """The pods of a StatefulSet each have labels of their own, but one owner."""
+    return owner
 
 
 class ApiObject(ApiValue, frozen=True, kw_only=True, tag_field="kind"):

@@ -3,7 +3,7 @@
 import sys
 from typing import NamedTuple
 
-from msgspec import field
+from msgspec import field, structs
 
 from analyzer.loading.kinds.common import (
     ApiObject,
@@ -14,7 +14,7 @@ from analyzer.loading.kinds.common import (
     quantities,
     unmasked,
 )
-from analyzer.loading.kinds.pod_spec import PodSpec
+from analyzer.loading.kinds.pod_spec import PodSpec, faults
 from analyzer.model import pod as model
 from analyzer.model.base import ApiValue, Condition, Int, Time
 from analyzer.model.demand import Demand, Grant, Granted, PodResources, pod_demand
@@ -22,6 +22,7 @@ from analyzer.model.resources import ResourceList, add
 
 # True for every pod that runs, and read by nothing: a large cluster is a fifth smaller without them.
 _ROUTINE_CONDITIONS = frozenset(("ContainersReady", "PodReadyToStartContainers", "PodScheduled"))
+_NO_STATE = model.ContainerState()
 
 
 class GrantedResources(ApiValue, frozen=True):
@@ -113,7 +114,7 @@ class Pod(ApiObject, frozen=True, kw_only=True):
         shape = self._shape(context.pool)
         context.warnings += shape.faults
         gates = tuple([gate.condition_type for gate in spec.readiness_gates])
-        return model.Pod(
+        pod = model.Pod(
             **context.object_fields(metadata),
             resources=shape.resources,
             demand=shape.demand,
@@ -136,6 +137,33 @@ class Pod(ApiObject, frozen=True, kw_only=True):
             resize=status.resize,
             mirror_uid=metadata.annotations.mirror,
         )
+        share_words(pod)
+        return pod
+
+    def without_own_fields(self) -> "Pod":
+        """Without what `to_model` only copies into the fields that `decoding/replicas.py` fills, or does not read."""
+        spec, status, replace = self.spec, self.status, structs.replace
+
+        def stateless(statuses: tuple[ContainerStatus, ...]) -> tuple[ContainerStatus, ...]:
+            return tuple(
+                replace(each, state=_NO_STATE, last_state=replace(each.last_state, terminated=None))
+                for each in statuses
+            )
+
+        claims = tuple(volume for volume in spec.volumes if volume.persistent_volume_claim or volume.ephemeral)
+        return Pod(
+            metadata=replace(self.metadata, name="", uid="", resource_version="", creation_timestamp=None),
+            spec=replace(spec, node_name="", volumes=claims),
+            status=replace(
+                status,
+                conditions=tuple(replace(each, last_transition_time=None) for each in status.conditions),
+                container_statuses=stateless(status.container_statuses),
+                init_container_statuses=stateless(status.init_container_statuses),
+                start_time=None,
+                pod_ip="",
+                pod_ips=(),
+            ),
+        )
 
     def _shape(self, pool: Pool) -> _Shape:
         spec, status = self.spec, self.status
@@ -154,6 +182,15 @@ class Pod(ApiObject, frozen=True, kw_only=True):
         return pool.get(_make_shape, sizes, containers, whole, infeasible, claims, devices)
 
 
+def share_words(pod: model.Pod) -> None:
+    """The decoder makes a new string of each "Ready" and "True", and these are a fifth of a replica's memory."""
+    for condition in pod.conditions:
+        structs.force_setattr(condition, "type", sys.intern(condition.type))
+        structs.force_setattr(condition, "status", sys.intern(condition.status))
+    for status in pod.all_statuses:
+        structs.force_setattr(status, "name", sys.intern(status.name))
+
+
 def _make_shape(
     spec: PodSpec,
     containers: dict[str, _Reported],
@@ -170,7 +207,7 @@ def _make_shape(
         claimed=add(claim.to_model() for claim in claims),
         from_devices=tuple(each.resource_name for each in devices.request_mappings) if devices else (),
     )
-    return _Shape(resources, pod_demand(resources, granted), tuple(spec.faults()))
+    return _Shape(resources, pod_demand(resources, granted), tuple(faults(resources)))
 
 
 def _grant(actual: GrantedResources | None, allocated: WrittenResources) -> Grant:

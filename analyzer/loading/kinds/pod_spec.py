@@ -1,5 +1,6 @@
 """A pod's spec, which pods and workload templates share."""
 
+import sys
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -9,6 +10,8 @@ from analyzer.loading.kinds.common import Pool, WrittenResources, quantities
 from analyzer.model import demand
 from analyzer.model.base import ApiValue, Int
 from analyzer.model.constraints import Affinity, ClaimUse, Constraints, HostPort, SpreadConstraint, Toleration
+from analyzer.model.quantity import Quantity
+from analyzer.model.resources import ResourceList
 
 
 class Resources(ApiValue, frozen=True):
@@ -90,7 +93,7 @@ class PodSpec(ApiValue, frozen=True):
         def convert(container: Container, sidecar: bool = False) -> demand.Container:
             requests, limits = quantities(container.resources.requests), quantities(container.resources.limits)
             requests = limits | requests if as_template else requests
-            return demand.Container(container.name, container.image, requests, limits, sidecar)
+            return demand.Container(sys.intern(container.name), sys.intern(container.image), requests, limits, sidecar)
 
         return demand.PodResources(
             tuple(map(convert, self.containers)),
@@ -144,22 +147,27 @@ class PodSpec(ApiValue, frozen=True):
             elif volume.ephemeral:
                 yield ClaimUse(volume.name, ephemeral=True)
 
-    def faults(self) -> Iterator[tuple[tuple[str | int, ...], str]]:
-        """Quantities that are masked, or that an API server would reject."""
-        places: list[tuple[tuple[str | int, ...], Resources]] = [(("spec", "resources"), self.resources)]
-        for key, containers in (("containers", self.containers), ("initContainers", self.init_containers)):
-            places += [(("spec", key, index, "resources"), c.resources) for index, c in enumerate(containers)]
-        for path, resources in places:
-            requests, limits = quantities(resources.requests), quantities(resources.limits)
-            for side, listed in (("requests", requests), ("limits", limits)):
-                for name, quantity in listed.items():
-                    limit = limits.get(name, quantity)
-                    if quantity.masked:
-                        yield (*path, side, name), "is masked, so the totals that it is part of are unknown"
-                    elif quantity.nanos < 0:
-                        yield (*path, side, name), f"{quantity} is negative"
-                    elif quantity.nanos > limit.nanos and not limit.masked:
-                        yield (*path, side, name), f"{quantity} is above the limit of {limit}"
-
 
 _NONE = quantities({})
+
+
+def faults(spec: demand.PodResources) -> Iterator[tuple[tuple[str | int, ...], str]]:
+    """Quantities that are masked, or that an API server would reject."""
+    places: list[tuple[tuple[str | int, ...], ResourceList, ResourceList]] = [((), spec.pod_requests, spec.pod_limits)]
+    for key, containers in (("containers", spec.containers), ("initContainers", spec.init_containers)):
+        places += [((key, index), each.requests, each.limits) for index, each in enumerate(containers)]
+    for path, requests, limits in places:
+        for side, listed in (("requests", requests), ("limits", limits)):
+            for name, quantity in listed.items():
+                if fault := _fault(quantity, limits.get(name, quantity)):
+                    yield ("spec", *path, "resources", side, name), fault
+
+
+def _fault(quantity: Quantity, limit: Quantity) -> str | None:
+    if quantity.masked:
+        return "is masked, so the totals that it is part of are unknown"
+    if quantity.nanos < 0:
+        return f"{quantity} is negative"
+    if quantity.nanos > limit.nanos and not limit.masked:
+        return f"{quantity} is above the limit of {limit}"
+    return None

@@ -17,7 +17,9 @@ _LOGS_COMMAND = r"[^\n]{0,200}\b(?:kubectl|oc|k) [^\n]{0,100}\blogs "
 # In a dump, text of this sort can only be indented, inside some object.
 _BESIDE_OBJECTS = re.compile(rf"^(?:(?:> ?)+ *(?:apiVersion: |{_OUTPUT})|(?:```)?(?:{_OUTPUT}))", re.MULTILINE)
 _ANYWHERE = re.compile(rf"^(?:[ \t>]*(?:```)?(?:{_OUTPUT})|{_LOGS_COMMAND})", re.MULTILINE)
-_QUICK_SIGNS = (b"Name:", b"NAME", b"SEEN", b"Events:", b"> apiVersion", b" logs ")
+_DUMP = re.compile(rb'^\s*(?:"?apiVersion"?:|items:|[{\[]\s*["{])', re.MULTILINE)
+_ODD_START = re.compile(rb"\n[A-Z>`]")
+"""No line of a dump starts so, which spares nearly every file the other patterns."""
 _MAIL = re.compile(rb"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*){1,200}?(?i:content-type: *(?:multipart|text)/)")
 
 _QUOTE_MARKS = re.compile(r" {0,3}>(?: ?>)* ?")
@@ -63,12 +65,12 @@ class Part(Value, frozen=True):
 def is_pasted(head: bytes, has_objects: bool) -> bool:
     if _MAIL.match(head[:32_000]):
         return True
-    if has_objects and not any(sign in head for sign in _QUICK_SIGNS):
+    is_dump = has_objects and _DUMP.search(head, 0, 4096) is not None
+    if is_dump and not _ODD_START.search(b"\n" + head):
         return False
     text = _readable(head)
     if has_objects and _BESIDE_OBJECTS.search(text):
         return True
-    is_dump = has_objects and re.search(r'^\s*(?:"?apiVersion"?:|items:|[{\[]\s*["{])', text[:4096], re.MULTILINE)
     return not is_dump and _ANYWHERE.search(text) is not None
 
 

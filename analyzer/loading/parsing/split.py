@@ -29,7 +29,8 @@ from analyzer.loading.parsing.text import Text
 from analyzer.store import log_frames
 from analyzer.store.records import Syntax
 
-_RUN_BYTES = 64 * 1024
+_RUN_BYTES = 512 * 1024
+_SMALL_FILE_BYTES = 64 * 1024
 _LIST_KEYS = (b"apiVersion", b"items", b"kind", b"metadata")
 _OBJECT_KEYS = (*_LIST_KEYS, b"spec", b"status", b"node", b"involvedObject", b"<<")
 _KEY = re.compile(rb"""(?!error:|warning:)["']?([a-z_][\w.-]*|<<)["']? *:(?:[ \t]|\n)""")
@@ -57,9 +58,9 @@ def split(text: Text) -> Iterator[Piece]:
 
 def _only_object(text: Text) -> Chunk | None:
     """A small file with one YAML object and nothing else, of which a bundle may have a million."""
-    if text.fill(_RUN_BYTES) or text.damage:
+    if text.fill(_SMALL_FILE_BYTES) or text.damage:
         return None
-    data = text.peek(_RUN_BYTES)
+    data = text.peek(_SMALL_FILE_BYTES)
     body = data.removeprefix(b"---\n")
     keys = _FIRST_COLUMN.findall(b"\n" + body)
     if not body.startswith(b"apiVersion:") or b"" in keys or b"items" in keys or len(set(keys)) < len(keys):
