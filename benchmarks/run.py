@@ -8,6 +8,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from benchmarks.growth import GROWTHS
 from benchmarks.inputs import Inputs
 from benchmarks.manifests import write_release
 from benchmarks.measure import Cost, measure
@@ -16,6 +17,7 @@ from benchmarks.shapes import SHAPES
 ROOT = Path(__file__).parent.parent
 KUBESNAP = [sys.executable, "-m", "analyzer"]
 PYYAML = "import sys, yaml; yaml.load(open(sys.argv[1], 'rb'), yaml.CSafeLoader)"
+REGEX = r"import re, sys; re.findall(rb'\n- ', open(sys.argv[1], 'rb').read())"
 GUNZIP = "import gzip, sys\nwith gzip.open(sys.argv[1]) as f:\n while f.read(1 << 20): pass"
 DIAGNOSE = """
 import gc, sys, time, analyzer.loading.loader
@@ -66,6 +68,7 @@ class Benchmark:
             "PyYAML's C loader": [sys.executable, "-c", PYYAML, str(dump)],
         }
         costs = {name: measure(command, self.output) for name, command in peers.items() if shutil.which(command[0])}
+        costs["the limit: one regex pass"] = measure([sys.executable, "-c", REGEX, str(dump)], self.output, self.runs)
         costs["validate"] = self.kubesnap("validate", dump, "-o", "json")
         if json.loads(self.output.read_bytes())["counts"]["pods"] != 10_000:
             raise SystemExit(f"{dump}: validate has miscounted")
@@ -146,23 +149,59 @@ class Benchmark:
         print(f"\nTen times the pods take {large.cpu / small.cpu:.1f} times the CPU time", end=" ")
         print(f"and {large.wall / small.wall:.1f} times the wall time (target: 12).")
 
-    def release(self) -> None:
+    def release(self, pods: int) -> None:
         if not self.released:
             return
-        heading("A first report, side by side with the last release", "CPU time over the release's", "target")
-        inputs = {"10,000 pods": (self.inputs.dump(10_000), "1.1")}
-        if self.bundle:
-            inputs[self.bundle.name] = (self.bundle, "1.5")
-        for name, (path, target) in inputs.items():
-            arguments = ["report", str(path), "-o", "json"]
-            # In turns, so that a slow minute of the machine hits both.
-            pairs = [
-                (measure([self.released, *arguments], self.output), self.kubesnap(*arguments, runs=1))
-                for _ in range(3 * self.runs)
-            ]
-            before, after = (min(costs) for costs in zip(*pairs, strict=True))
-            row(f"{name}, the release", before, None, "")
-            row(name, after, after.cpu / before.cpu, target)
+        heading(f"Side by side with the last release, at {pods:,} pods", "CPU time over the release's", "target")
+        dump, copy = self.inputs.dump(pods), self.inputs.folder / "redacted.yaml"
+        cases: dict[str, tuple[str, list[str | Path]]] = {
+            "report": ("0.5", ["report", dump]),
+            "validate": ("0.5", ["validate", dump]),
+            "report, no two pods alike": ("1", ["report", self.inputs.dump(pods, "--unique")]),
+        }
+        if pods == 10_000:
+            cases["redact"] = "0.33", ["redact", dump, "--output-file", copy]
+            cases["redact --anonymize"] = "0.33", ["redact", dump, "--anonymize", "--output-file", copy]
+            if self.bundle:
+                cases[f"report on {self.bundle.name}"] = "1", ["report", self.bundle]
+        for name, (target, arguments) in cases.items():
+            rounds = 1 if pods > 10_000 else self.runs if arguments[0] == "redact" else 3 * self.runs
+            befores, afters = [], []
+            for _ in range(rounds):  # in turns, so that a slow minute of the machine hits both
+                for command, costs in (([self.released], befores), (KUBESNAP, afters)):
+                    Path(f"{copy}.mapping").unlink(missing_ok=True)
+                    costs.append(measure([*command, *map(str, arguments)], self.output))
+            row(f"{name}, the release", min(befores), None, "")
+            row(name, min(afters), min(afters).cpu / min(befores).cpu, target)
+
+    def growth(self) -> None:
+        heading("Growth, at the larger size", "CPU time over that for a tenth", "target")
+        for name, growth in GROWTHS.items():
+            costs = []
+            for size in growth.sizes:
+                folder = self.inputs.folder / "growth"
+                shutil.rmtree(folder, ignore_errors=True)
+                costs.append(self.kubesnap(*growth.write(size, folder), runs=1))
+            row(f"{growth.sizes[1]:,} {name}", costs[1], costs[1].cpu / costs[0].cpu, "15")
+
+    def memory(self) -> None:
+        heading("The largest commands at 150,000 pods", "MiB over 768", "target")
+        alike, other, unique = (
+            self.inputs.dump(150_000),
+            self.inputs.dump(150_000, seed=2),
+            self.inputs.dump(150_000, "--unique"),
+        )
+        copy = self.inputs.folder / "redacted.yaml"
+        cases: dict[str, list[str | Path]] = {
+            "report -o html": ["report", alike, "-o", "html"],
+            "diff": ["diff", alike, other],
+            "redact --anonymize": ["redact", alike, "--anonymize", "--output-file", copy],
+            "report -o html, no two pods alike": ["report", unique, "-o", "html"],
+            "whatif --drain ZONE, no two pods alike": ["whatif", unique, "--drain", ZONE],
+        }
+        for name, arguments in cases.items():
+            cost = self.kubesnap(*arguments, runs=1)
+            row(name, cost, cost.mib / 768, "1")
 
     def index(self, pods: int) -> None:
         dump, fixture = self.inputs.dump(pods), ROOT / "fixtures/incident.yaml"
@@ -171,7 +210,7 @@ class Benchmark:
         row("use", measure([*KUBESNAP, "use", str(dump)], self.output), None, "")
         for command, before in without.items():
             cost = self.kubesnap(command, "-o", "json", totals_of=dump if command == "report" else None)
-            row(command, cost, cost.cpu / before.cpu, "0.25")
+            row(command, cost, cost.cpu / before.cpu, "0.2" if command == "report" else "")
         for command in (
             "describe pod {pod} -n kube-system",
             "describe node {node}",
@@ -278,13 +317,16 @@ def main() -> None:
         "commands": lambda benchmark: benchmark.commands(10_000),
         "forms": lambda benchmark: benchmark.forms(10_000),
         "logs": Benchmark.logs,
-        "release": Benchmark.release,
+        "release": lambda benchmark: benchmark.release(10_000),
+        "growth": Benchmark.growth,
         "shapes": Benchmark.shapes,
         "consolidate": Benchmark.consolidate,
         "diagnosis": Benchmark.diagnosis,
         "apply": Benchmark.apply,
         "index": lambda benchmark: benchmark.index(10_000),
         "large-index": lambda benchmark: benchmark.index(150_000),
+        "large-release": lambda benchmark: benchmark.release(150_000),
+        "memory": Benchmark.memory,
         "scale": Benchmark.scale,
         "large-commands": lambda benchmark: benchmark.commands(150_000, runs=1),
         "large-forms": lambda benchmark: benchmark.forms(150_000, runs=1),

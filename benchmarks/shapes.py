@@ -32,7 +32,7 @@ class Shape:
             node["status"]["conditions"] = [_READY | {"status": "Unknown"}]
             node["spec"] = {"taints": [{"key": "node.kubernetes.io/unreachable", "effect": "NoSchedule"}]}
         # Without a pod in kube-system, the dump would be taken for that of some namespaces only.
-        dns = _pod("dns", 0, pods, namespace="kube-system")
+        dns = make_pod("dns", 0, pods, namespace="kube-system")
         items = [*nodes, dns, *self.objects(pods)]
         path.write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": items}), encoding="utf-8")
 
@@ -46,7 +46,7 @@ def _helm(pods: int) -> Iterator[Manifest]:
             "app.kubernetes.io/instance": release,
             "app.kubernetes.io/name": "chart",
         }
-        pod = _pod(release, number, pods)
+        pod = make_pod(release, number, pods)
         pod["metadata"]["labels"] |= labels
         pod["spec"]["affinity"] = _one_per_node(labelSelector={"matchLabels": labels})
         yield pod
@@ -56,11 +56,11 @@ def _outage(pods: int) -> Iterator[Manifest]:
     """The pods of the lost nodes are stuck terminating, and their replacements find no room."""
     for number in range(pods):
         app = f"app{number // _REPLICAS}"
-        pod = _pod(app, number, pods)
+        pod = make_pod(app, number, pods)
         if number % _node_count(pods) % 2 == 0:
             pod["metadata"]["deletionTimestamp"] = "2025-12-31T23:00:00Z"
             pod["status"]["conditions"] = [_READY | {"status": "False"}]
-            replacement = _pod(app, pods + number, pods)
+            replacement = make_pod(app, pods + number, pods)
             del replacement["spec"]["nodeName"]
             replacement["spec"]["containers"][0]["resources"]["requests"]["cpu"] = "12"
             yield replacement | {"status": {"phase": "Pending"}}
@@ -71,7 +71,7 @@ def _namespace_selector(pods: int) -> Iterator[Manifest]:
     """A namespace for each workload, and anti-affinity over all of them."""
     for number in range(pods):
         app = f"app{number // _REPLICAS}"
-        pod = _pod(app, number, pods, namespace=app)
+        pod = make_pod(app, number, pods, namespace=app)
         pod["spec"]["affinity"] = _one_per_node(labelSelector={"matchLabels": {"app": app}}, namespaceSelector={})
         yield pod
 
@@ -80,7 +80,7 @@ def _big_spread(pods: int) -> Iterator[Manifest]:
     """One workload has 30% of the pods, spreads over nodes and zones, and may double."""
     replicas = pods * 3 // 10
     target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": "front"}
-    yield _object(
+    yield make_object(
         "autoscaling/v2",
         "HorizontalPodAutoscaler",
         {"name": "front", "namespace": "default"},
@@ -89,20 +89,20 @@ def _big_spread(pods: int) -> Iterator[Manifest]:
     )
     rule = {"whenUnsatisfiable": "DoNotSchedule", "labelSelector": {"matchLabels": {"app": "front"}}}
     for number in range(replicas):
-        pod = _pod("front", number, pods)
+        pod = make_pod("front", number, pods)
         pod["spec"]["topologySpreadConstraints"] = [
             rule | {"topologyKey": _HOST, "maxSkew": 1},
             rule | {"topologyKey": _ZONE, "maxSkew": 50},
         ]
         yield pod
     for number in range(replicas, pods):
-        yield _pod(f"app{number // _REPLICAS}", number, pods)
+        yield make_pod(f"app{number // _REPLICAS}", number, pods)
 
 
 def _failed_job(pods: int) -> Iterator[Manifest]:
     """One Job, all of whose pods were evicted."""
     for number in range(pods):
-        pod = _pod("batch", number, pods)
+        pod = make_pod("batch", number, pods)
         pod["metadata"]["ownerReferences"] = [_controller("batch/v1", "Job", "batch")]
         pod["status"] = {"phase": "Failed", "reason": "Evicted", "message": "The node had condition: [DiskPressure]."}
         yield pod
@@ -110,7 +110,7 @@ def _failed_job(pods: int) -> Iterator[Manifest]:
 
 def _local_volumes(pods: int) -> Iterator[Manifest]:
     """Each pod has a claim on a local volume. For every tenth there is none, so it is pending."""
-    yield _object(
+    yield make_object(
         "storage.k8s.io/v1",
         "StorageClass",
         {"name": "local"},
@@ -119,10 +119,10 @@ def _local_volumes(pods: int) -> Iterator[Manifest]:
     )
     for number in range(pods):
         name = f"data-{number}"
-        pod = _pod(f"db{number // _REPLICAS}", number, pods)
+        pod = make_pod(f"db{number // _REPLICAS}", number, pods)
         pod["spec"]["volumes"] = [{"name": "data", "persistentVolumeClaim": {"claimName": name}}]
         metadata = {"name": name, "namespace": "default"}
-        claim = _object("v1", "PersistentVolumeClaim", metadata, spec={"storageClassName": "local"})
+        claim = make_object("v1", "PersistentVolumeClaim", metadata, spec={"storageClassName": "local"})
         if number % 10 == 0:
             del pod["spec"]["nodeName"]
             pod["status"] = {"phase": "Pending"}
@@ -143,7 +143,7 @@ def _bound_volume(name: str, node: str) -> Manifest:
         "claimRef": {"namespace": "default", "name": name},
         "nodeAffinity": {"required": {"nodeSelectorTerms": [on_node]}},
     }
-    return _object("v1", "PersistentVolume", {"name": name}, spec=spec, status={"phase": "Bound"})
+    return make_object("v1", "PersistentVolume", {"name": name}, spec=spec, status={"phase": "Bound"})
 
 
 def _one_per_node(**term: object) -> Manifest:
@@ -158,10 +158,10 @@ def _node(number: int) -> Manifest:
     name = f"node-{number}"
     metadata = {"name": name, "labels": {_HOST: name, _ZONE: "abc"[number % 3]}}
     allocatable = {"cpu": "16", "memory": "64Gi", "pods": "110"}
-    return _object("v1", "Node", metadata, status={"allocatable": allocatable, "conditions": [_READY]})
+    return make_object("v1", "Node", metadata, status={"allocatable": allocatable, "conditions": [_READY]})
 
 
-def _pod(app: str, number: int, pods: int, namespace: str = "default") -> Manifest:
+def make_pod(app: str, number: int, pods: int, namespace: str = "default") -> Manifest:
     """A running pod of a Deployment. Consecutive numbers go to consecutive nodes."""
     metadata = {
         "name": f"{app}-{number}",
@@ -171,14 +171,14 @@ def _pod(app: str, number: int, pods: int, namespace: str = "default") -> Manife
     }
     container = {"name": "main", "image": "main:1", "resources": {"requests": {"cpu": "250m", "memory": "512Mi"}}}
     spec = {"nodeName": f"node-{number % _node_count(pods)}", "containers": [container]}
-    return _object("v1", "Pod", metadata, spec=spec, status={"phase": "Running", "conditions": [_READY]})
+    return make_object("v1", "Pod", metadata, spec=spec, status={"phase": "Running", "conditions": [_READY]})
 
 
 def _controller(api_version: str, kind: str, name: str) -> Manifest:
     return {"apiVersion": api_version, "kind": kind, "name": name, "controller": True}
 
 
-def _object(api_version: str, kind: str, metadata: Manifest, **body: object) -> Manifest:
+def make_object(api_version: str, kind: str, metadata: Manifest, **body: object) -> Manifest:
     return {"apiVersion": api_version, "kind": kind, "metadata": {**metadata, "creationTimestamp": _CREATED}, **body}
 
 

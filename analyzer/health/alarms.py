@@ -16,6 +16,6 @@ def alarms(context: Context) -> Iterator[Symptom]:
     for pod in servers(context, "etcd") if snapshot.logs and context.reads_logs else ():
         logs = [log for log in logs_of(snapshot, pod.namespace, pod.name) if not log.previous]
         for line in (line for log in logs for line in reversed(last_lines(snapshot, log)[-_LAST_LINES:])):
-            if any(meaning.signature.alarm for meaning in context.packs.meanings(line, "log")):
+            if context.packs.is_alarm(line):
                 yield Symptom(Failure.OBJECT_NOT_READY, pod, f"its log says: {quoted(line)}", words=line)
                 break

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from ipaddress import ip_address, ip_network
 from typing import Literal, NamedTuple
 
+from analyzer.kubernetes.scheduling.label_index import SelectorIndex
 from analyzer.kubernetes.specs.pod_spec import Port, spec_of
 from analyzer.model.base import Labels, Namespace
 from analyzer.model.fields import Fields
@@ -94,10 +95,20 @@ def _policies(snapshot: Snapshot) -> Mapping[str, Sequence[_Policy]]:
     return found
 
 
+@once
+def _policies_by_label(snapshot: Snapshot) -> Mapping[str, SelectorIndex[_Policy]]:
+    found: dict[str, SelectorIndex[_Policy]] = defaultdict(SelectorIndex)
+    for namespace, policies in _policies(snapshot).items():
+        for policy in policies:
+            found[namespace].add(policy.selector, policy)
+    return found
+
+
 def _decide(snapshot: Snapshot, connection: Connection, direction: Direction) -> Decision:
     own, other, peers = _sides(connection, direction)
     answers = []
-    for policy in _policies(snapshot).get(own.namespace, ()):
+    candidates = _policies_by_label(snapshot)[own.namespace].candidates(own.labels)
+    for policy in sorted(candidates, key=lambda policy: policy.record.name):
         if direction in policy.rules and policy.selector.matches(own.labels):
             rules = (rule for rule in policy.rules[direction] if _has_port(rule["ports"].items, connection))
             answers.append((policy.record, _any(_has_peer(snapshot, rule[peers].items, own, other) for rule in rules)))

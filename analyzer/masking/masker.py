@@ -26,6 +26,7 @@ from analyzer.model.workload import Workload
 _NAME = re.compile(r"\w+(?:[.-]+\w+)*")
 _FEWEST_WORDS_IN_A_PHRASE = 4
 _LONG_WORD = re.compile(r"[a-z]{12,}")
+_SMALL_AMOUNT = re.compile(r"\d{1,3}(?:m?s|[mhd]|[kmgt]i)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -51,13 +52,13 @@ class Masker:
         words = set(rough_words(" ".join(chain(texts, decoded))))
         self._words = {word for word in words if self._is_telling(word.decode(errors="replace"))}
         """Those by which a secret in the texts could be found."""
-        settings = [each for snapshot in snapshots for each in self._settings_of(snapshot, named)]
+        settings = {each for snapshot in snapshots for each in self._settings_of(snapshot, named)}
         digests = [each for snapshot in snapshots for each in snapshot.secrets]
         for obj, manifest in zip(objects, manifests, strict=True):
-            settings += settings_in(manifest.fields.value, obj.kind)
+            settings.update(settings_in(manifest.fields.value, obj.kind))
             digests += obj.secrets if isinstance(obj, Record) else ()
         if only_named:
-            settings = [each for each in settings if names_a_secret(each.name)]
+            settings = {each for each in settings if names_a_secret(each.name)}
         self._known = KnownSecrets(chain(digests, self._digests_of(settings)))
 
     def mask(self, text: str) -> str:
@@ -90,7 +91,7 @@ class Masker:
                     yield Setting("", snapshot.store.text(obj).decode(errors="replace"))
 
     def _digests_of(self, settings: Iterable[Setting]) -> Iterator[SecretDigest]:
-        for name, value, is_given_to_program in set(settings):
+        for name, value, is_given_to_program in settings:
             if "\n" in value:
                 value = "".join(f"{line}\n" for line in value.splitlines() if self._shares_a_word(line)) + "."
             if not (self._shares_a_word(value) or any(self._shares_a_word(each.text) for each in base64_texts(value))):
@@ -114,7 +115,7 @@ class Masker:
         if word.isdecimal():
             is_in_a_name = any(word in each for each in self._vocabularies)
             return len(word) >= 4 and not is_in_a_name and not _YEAR.fullmatch(word)
-        return not self._is_familiar(word)
+        return not (self._is_familiar(word) or _SMALL_AMOUNT.fullmatch(word))
 
     def _is_familiar(self, text: str) -> bool:
         """Whether all its words are ordinary or stand in names, so that a message may use them by chance."""

@@ -16,7 +16,7 @@ _P = ParamSpec("_P")
 # These say which object, file or rule is meant, or hold only numbers. Any other field is masked, also a new one.
 _NOT_TEXT = frozenset(
     """kind namespace name node from_node workload rule fingerprint code command file inputs source anchor anchors
-    search resources""".split()  # noqa: SIM905
+    search resources layouts kubernetes_version version_source captured_at_source""".split()  # noqa: SIM905
 )
 
 

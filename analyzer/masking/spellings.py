@@ -30,16 +30,17 @@ def readings(text: str) -> Iterator[list[Word]]:
         yield [Word(match[0].lower(), *match.span()) for match in pattern.finditer(blanked)]
 
 
-def _without_escapes(text: str) -> str:
-    """Blanks them, so that positions stay. Few texts have one, and `in` is much quicker than the pattern."""
+def _without_escapes(text: str, keep_positions: bool = True) -> str:
+    """Blanks them. Few texts have one, and `in` is much quicker than the pattern."""
     text = _FLAG.sub("  ", text)
-    has_escape = "%" in text or "\\" in text or "&" in text
-    return _ESCAPE.sub(lambda escape: " " * len(escape[0]), text) if has_escape else text
+    if "%" in text or "\\" in text or "&" in text:
+        return _ESCAPE.sub((lambda escape: " " * len(escape[0])) if keep_positions else " ", text)
+    return text
 
 
 def rough_words(text: str) -> list[bytes]:
     """Like `readings`, but without positions, and quick enough for the whole text of many objects."""
-    return _without_escapes(text).encode(errors="replace").translate(_ONLY_WORDS).split()
+    return _without_escapes(text, keep_positions=False).encode(errors="replace").translate(_ONLY_WORDS).split()
 
 
 def base64_texts(text: str) -> Iterator[Word]:

@@ -205,8 +205,16 @@ class Snapshot:
         """A reference has no group, so a built-in kind comes before a custom one of the same name."""
         if ref.kind in BUILT_IN_KINDS and (record := self.records_of(ref.kind).get(ref.path)):
             return record
-        of_kind = (records for kind, records in self.records.items() if kind.kind == ref.kind)
+        of_kind = self.records_by_kind_name.get(ref.kind, ())
         return next((records[ref.path] for records in of_kind if ref.path in records), None)
+
+    @cached_property
+    def records_by_kind_name(self) -> Mapping[str, Sequence[Mapping[str, Record]]]:
+        """Several groups may have a kind of one name."""
+        found = defaultdict(list)
+        for kind, records in self.records.items():
+            found[kind.kind].append(records)
+        return dict(found)
 
     def find_any(self, ref: Ref) -> Object | None:
         return self.find(ref) or self.find_record(ref)

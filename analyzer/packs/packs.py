@@ -72,7 +72,12 @@ class Packs:
         return self._health[kind]
 
     def roles(self, names: Iterable[str]) -> set[Role]:
-        return {role for name in names for role, pattern in self._roles.items() if search(pattern, name)}
+        named = (name for name in names if search(self._any_role, name))
+        return {role for name in named for role, pattern in self._roles.items() if search(pattern, name)}
+
+    @cached_property
+    def _any_role(self) -> str:
+        return "|".join(self._roles.values())
 
     @cached_property
     def _roles(self) -> Mapping[Role, str]:
@@ -99,6 +104,10 @@ class Packs:
             ]
             self._meanings[place, message] = sorted(found, key=lambda meaning: meaning.rank, reverse=True)
         return self._meanings[place, message]
+
+    def is_alarm(self, line: str) -> bool:
+        alarms = (signature for pack in self._all for signature in pack.signatures if signature.alarm)
+        return any(search(signature.expression, line[-LONGEST_MESSAGE:]) for signature in alarms)
 
     def meaning(self, message: str, place: Place) -> Meaning | None:
         return next(iter(self.meanings(message, place)), None)

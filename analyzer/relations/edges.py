@@ -156,8 +156,16 @@ def _references(snapshot: Snapshot, obj: Record, fields: Fields, depth: int) -> 
 
 
 def _kinds_called(snapshot: Snapshot, word: str) -> list[str]:
-    kinds = {kind.kind for kind in snapshot.records} | {Claim.KIND, "Secret", "ConfigMap"}
-    return sorted(kind for kind in kinds if word.lower().endswith(kind.lower()) or kind.lower().endswith(word.lower()))
+    known, word = _kinds_by_word(snapshot), word.lower()
+    if word not in known:
+        kinds = {*snapshot.records_by_kind_name, Claim.KIND, "Secret", "ConfigMap"}
+        known[word] = sorted(kind for kind in kinds if word.endswith(kind.lower()) or kind.lower().endswith(word))
+    return known[word]
+
+
+@once
+def _kinds_by_word(snapshot: Snapshot) -> dict[str, list[str]]:
+    return {}
 
 
 def _placed(snapshot: Snapshot, ref: Ref) -> Ref:
@@ -193,7 +201,7 @@ def _named(snapshot: Snapshot, value: Fields, kind: str, namespace: str) -> Ref:
 
 def _all_like(snapshot: Snapshot, ref: Ref) -> Iterator[Ref]:
     """Yields the objects of its kind, in its namespace if both have one."""
-    for index in (index for kind, index in snapshot.records.items() if kind.kind == ref.kind):
+    for index in snapshot.records_by_kind_name.get(ref.kind, ()):
         yield from (each.ref for each in index.values() if not ref.namespace or each.namespace in ("", ref.namespace))
 
 

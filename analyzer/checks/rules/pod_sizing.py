@@ -129,6 +129,8 @@ def pod_without_requests(snapshot: Snapshot, _: Thresholds) -> Hits:
 
 
 def _unrequested(spec: PodResources) -> str:
+    if all(CPU in container.requests and MEMORY in container.requests for container in spec.running):
+        return ""
     lacking = {
         container.name: [
             name for name in (CPU, MEMORY) if name not in container.requests and name not in spec.pod_requests

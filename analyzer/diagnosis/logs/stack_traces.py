@@ -18,7 +18,7 @@ _GO_SOURCE = re.compile(r"\s+\S+\.go:\d+")
 _PYTHON_CHAIN = ("During handling of the above", "The above exception was the direct")
 _RUST_PANIC = re.compile(r"thread .* panicked at \S+:$")
 _DOTNET_HEADER = re.compile(r"(?:trce|dbug|info|warn|fail|crit): \S+\[\d+\]$")
-_PYDANTIC = re.compile(r"\d+ validation errors? for \w+$")
+_PYDANTIC = re.compile(r"\d validation errors? for \w+$")
 
 
 class Statement(NamedTuple):

@@ -1,6 +1,7 @@
 """What changed between two snapshots."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from msgspec import structs
@@ -63,7 +64,8 @@ def diff(
     everywhere = [*node_changes(sides), *workload_changes(sides, shifts), *hpa_changes(sides), *other_changes(sides)]
     changes = [change for change in everywhere if not scope or change.namespace in scope]
     moved = [each for each in allocation.changes() if not scope or (each.level == "namespace" and each.name in scope)]
-    old, new = (unmasked_check(snapshot, config, namespaces=scope, logs=logs) for snapshot in (before, after))
+    # Each on a copy, so that what one check derives is freed before the next.
+    old, new = (unmasked_check(replace(snapshot), config, namespaces=scope, logs=logs) for snapshot in (before, after))
     appeared, resolved = _only_in(new, old, after, before), _only_in(old, new, before, after)
     result = Diff(
         before=summarize(before),
