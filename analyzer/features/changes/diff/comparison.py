@@ -1,5 +1,6 @@
 """What changed between two snapshots."""
 
+import gc
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
@@ -26,6 +27,8 @@ from analyzer.model.kinds import KINDS
 from analyzer.model.result import SnapshotSummary, summarize
 from analyzer.model.scope import make_scope
 from analyzer.model.snapshot import Snapshot
+
+_MANY_PODS = 20_000
 
 
 class Diff(Value, frozen=True, kw_only=True):
@@ -64,8 +67,7 @@ def diff(
     everywhere = [*node_changes(sides), *workload_changes(sides, shifts), *hpa_changes(sides), *other_changes(sides)]
     changes = [change for change in everywhere if not scope or change.namespace in scope]
     moved = [each for each in allocation.changes() if not scope or (each.level == "namespace" and each.name in scope)]
-    # Each on a copy, so that what one check derives is freed before the next.
-    old, new = (unmasked_check(replace(snapshot), config, namespaces=scope, logs=logs) for snapshot in (before, after))
+    old, new = (_checked(snapshot, config, scope, logs) for snapshot in (before, after))
     appeared, resolved = _only_in(new, old, after, before), _only_in(old, new, before, after)
     result = Diff(
         before=summarize(before),
@@ -83,6 +85,14 @@ def diff(
         resolved_incidents=_incidents_of(resolved, old, new),
     )
     return masked(result, before, after)
+
+
+def _checked(snapshot: Snapshot, config: Config | None, namespaces: Sequence[str], logs: bool) -> Findings:
+    """On a copy, so that what one check derives is freed before the next. That has cycles."""
+    result = unmasked_check(replace(snapshot), config, namespaces=namespaces, logs=logs)
+    if len(snapshot.pods) > _MANY_PODS:
+        gc.collect()
+    return result
 
 
 def _incidents_of(findings: Sequence[Finding], side: Findings, other: Findings) -> list[Incident]:
