@@ -74,6 +74,11 @@ def test_a_damaged_original_stays_damaged():
     assert kubesnap("validate", "copy.json").code == 1
 
 
+def test_a_copy_says_where_its_time_comes_from():
+    kubesnap("redact", HEALTHY, "--output-file", "copy.yaml")
+    assert "from the newest time in the snapshot" in kubesnap("validate", "copy.yaml").out
+
+
 def test_a_copy_says_what_it_cannot_show():
     kubesnap("redact", HEALTHY, "--output-file", "copy.json")
     assert "is a redacted copy" in kubesnap("report", "copy.json").err
