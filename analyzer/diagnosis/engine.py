@@ -166,7 +166,7 @@ def _unexplained(case: Case, tied: Sequence[Candidate]) -> Candidate:
     evidence = [Evidence("status", case.symptom.message), *map(from_event, events[:2])]
     evidence += case.container.log_evidence if case.container else []
     evidence += [each for candidate in tied for each in candidate.evidence]
-    why = "one of several reasons" if tied else "a reason that the snapshot does not show"
+    message = "is failing, for one of several reasons" if tied else "is failing, and the snapshot does not show why"
     if case.container and case.container.calls_the_unseen:
-        why = "a failed call, whose reason the text does not show"
-    return case.blame(UNEXPLAINED, f"fails, for {why}", *evidence, detail=Detail.DEFAULT, grounds=Grounds.INFERRED)
+        message = "cannot reach a server, and the pasted text does not show why"
+    return case.blame(UNEXPLAINED, message, *evidence, detail=Detail.DEFAULT, grounds=Grounds.INFERRED)

@@ -7,12 +7,20 @@ from analyzer.model.kinds import Kind
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import listing
 
-LOWER_BOUND = (
-    "Not every pod was collected: requests, limits and pod counts are lower bounds, and free room may be less."
-)
-MIXED = "The input mixes two clusters or two moments: totals may be too high, even those marked as lower bounds."
+LOWER_BOUND = "Not every pod was collected: \u2265 marks a sum that may be higher, and \u2264 room that may be less."
+MIXED = "The input mixes two clusters or two points in time: totals may be too high, even those marked as lower bounds."
 PASTED = "This is pasted text: what it does not show is unknown, and sums cover only what it shows."
 NO_PODS = "No pods were collected: requests, limits and pod counts are unknown."
+_NO_NODES = "No nodes were collected: allocatable capacity is unknown."
+_SOME_NODES = "Not every node was collected: totals cover those that were."
+ON_MISSING_DATA = {
+    LOWER_BOUND: "Totals are lower bounds: \u2265 marks a sum that may be higher, and \u2264 room that may be less.",
+    PASTED: "What the text does not show is unknown, and \u2265 marks a sum of only what it shows.",
+    NO_PODS: "Requests, limits and pod counts are unknown.",
+    _NO_NODES: "Allocatable capacity is unknown.",
+    _SOME_NODES: "Totals cover only the nodes that are there.",
+}
+"""Each with its short form, for where the gap itself has just been named."""
 
 
 def total_caveats(snapshot: Snapshot) -> list[str]:
@@ -23,14 +31,14 @@ def total_caveats(snapshot: Snapshot) -> list[str]:
     if "pasted text" in snapshot.layouts and pods.extent is not Extent.COMPLETE:
         return [PASTED]
     said = {
-        "The pods have no status, so which of them run, and which fail, is unknown.": snapshot.lacks_status("Pod"),
+        "The pods have no status, so it is unknown which of them run and which fail.": snapshot.lacks_status("Pod"),
         "The nodes have no status, so their health and allocatable capacity are unknown.": snapshot.lacks_status(
             "Node"
         ),
         NO_PODS: pods.absent,
         LOWER_BOUND: snapshot.has_lower_bounds,
-        "No nodes were collected: allocatable capacity is unknown.": nodes.absent,
-        "Not every node was collected: totals cover those that were.": nodes.partial,
+        _NO_NODES: nodes.absent,
+        _SOME_NODES: nodes.partial,
     }
     return [text for text, holds in said.items() if holds]
 

@@ -6,8 +6,8 @@ from enum import StrEnum
 from analyzer.model.base import Value
 
 TWO_CLUSTERS = "the input looks like more than one cluster"
-TWO_MOMENTS = "the input holds them at two moments, so some may be gone or count twice"
-ONLY_PASTED = "pasted text shows only some of them, and not all of their fields"
+TWO_MOMENTS = "the input has them from two points in time, so some may be gone or count twice"
+ONLY_PASTED = "they come from pasted text, which lacks many of their fields"
 MIXED_REASONS = (TWO_CLUSTERS, TWO_MOMENTS)
 """Why a kind is not complete, though nothing is missing."""
 

@@ -75,9 +75,10 @@ def entry_lines(entry: Entry) -> list[str]:
     """What stands between an entry's head and its command, not yet escaped."""
     members = ", ".join(member.text for member in entry.members)
     members += f" and {entry.more_members:,} more" if entry.more_members else ""
-    items = [f"{link.text}: {text}".removesuffix(": ") for link, text in entry.items]
+    items = [f"{item.link.text}: {item.text}".removesuffix(": ") for item in entry.items]
     if entry.items_label and items:
-        items = [f"{entry.items_label}:", *(f"- {item}" for item in items)]
+        leads = (f"{'  ' * item.depth}- " for item in entry.items)
+        items = [f"{entry.items_label}:", *map(str.__add__, leads, items)]
     lines = (
         *entry.lines,
         *items,

@@ -133,6 +133,8 @@ class Facts(Value, frozen=True):
 class Box(Value, frozen=True):
     link: Link
     text: str = ""
+    depth: int = 0
+    """In a tree, it follows from the last one before it that is less deep."""
 
 
 class CauseMap(Value, frozen=True):
@@ -159,7 +161,7 @@ class Entry(Value, frozen=True, kw_only=True):
     tag: str = ""
     subject: Link
     lines: Sequence[str]
-    items: Sequence[tuple[Link, str]] = ()
+    items: Sequence[Box] = ()
     """A list of objects, each with what is said of it."""
     items_label: str = ""
     members: Sequence[Link] = ()
@@ -229,6 +231,8 @@ class LineCharts(Value, frozen=True):
     times: Sequence[datetime]
     gaps: Sequence[bool]
     charts: Sequence[LineChart]
+    incidents: Sequence[tuple[datetime, datetime]] = ()
+    """When each was first and last seen."""
 
 
 Chart = Gauges | NodeMap | TimeChart | LineCharts
@@ -246,6 +250,7 @@ Block = Section | Headline | Note | Bullets | Excerpt | Facts | Table | Entries 
 
 class SearchEntry(Value, frozen=True):
     kind: str
+    """The words that it goes by, with spaces between them. The first is shown."""
     name: str
     state: str
     anchor: str
@@ -259,3 +264,5 @@ class Document(Value, frozen=True):
     blocks: Sequence[Block]
     search: Sequence[SearchEntry] = ()
     """What a page's search finds, whether or not a block shows it."""
+    search_command: str = ""
+    """Shows an object that no block does. `OBJECT` stands for its arguments."""

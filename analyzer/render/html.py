@@ -2,7 +2,8 @@
 
 import base64
 import hashlib
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from importlib import resources
 from itertools import groupby, islice
@@ -11,10 +12,12 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from analyzer.model.quantity import NANO, parse_quantity
 from analyzer.render import cells, geometry, line_charts, search_index
 from analyzer.render import document as doc
 from analyzer.version import __version__
 
+_QUANTITY = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,9})?(?:[KMGTPE]i|[mkMG]\b)?")
 _OPEN_ENTRIES, _PRINTED_ROWS = 3, 10
 
 
@@ -39,6 +42,7 @@ def render_html(document: doc.Document) -> str:
         used_columns=_used_columns,
         shape=lambda value: type(value).__name__,
         sort_key=_sort_key,
+        tree=_tree,
     )
     return (
         environment.get_template("page.html").render(
@@ -123,17 +127,31 @@ def _fragment(anchor: str) -> str:
     return quote(anchor, safe="/:", errors="replace").replace("%", "~")
 
 
-def _sort_key(cell: doc.Cell) -> int | float | None:
-    """For the page's script; a cell without one sorts by its text."""
+def _tree(boxes: Sequence[doc.Box]) -> list[tuple[doc.Box, list[doc.Box]]]:
+    """Each of the least deep, with those that follow from it."""
+    branches: list[tuple[doc.Box, list[doc.Box]]] = []
+    for box in boxes:
+        if box.depth > boxes[0].depth:
+            branches[-1][1].append(box)
+        else:
+            branches.append((box, []))
+    return branches
+
+
+def _sort_key(cell: doc.Cell, column: doc.Column) -> int | float | str | None:
+    """For the page's script: a number, or two if the first may tie. A cell without one sorts by its text."""
     match cell:
         case doc.Amount():
             if cell.value is None:
-                return -1
-            return cell.value if cell.percent is None else cell.percent
+                return None
+            return cell.value if cell.percent is None else f"{cell.percent} {cell.value}"
         case doc.Span():
             return cell.value
         case doc.Readings():
             return round(max((reading.ratio or 0 for reading in cell.readings), default=0), 3)
         case datetime():
             return int(cell.timestamp())
+        case str() | doc.Badge() if column.type is doc.ColumnType.NUMBER:
+            written = _QUANTITY.search(cells.cell_text(cell).replace(",", ""))
+            return parse_quantity(written[0]).nanos / NANO if written else None
     return cell if isinstance(cell, int) else None

@@ -17,6 +17,7 @@ _SPECIAL = re.compile(r"[\\`*\[\]<|&~$]|(?<! -)>|(?<![a-zA-Z0-9])_|_(?![a-zA-Z0-
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 # GitHub makes links and mentions of these even when they are escaped, but not inside code.
 _LINKED = re.compile(r"((?:[\w.:/+-]*(?:@|://|www\.)|(?<!\w)#(?=\d))[\w.:/@#=%?+-]*\w)")
+_LIST_LEAD = re.compile(r" {0,20}- ")
 _NOTE_LABELS = {doc.Tone.WARNING: "> **Caveat:** ", doc.Tone.ERROR: "> **Error:** "}
 
 
@@ -125,8 +126,9 @@ def _entry(entry: doc.Entry) -> str:
     head = filter(
         None, (f"**{entry.badge.text.upper()}**", entry.tag and _code(entry.tag), escaped(entry.subject.text))
     )
-    lines = [
-        f"    - {escaped(line[2:])}" if line.startswith("- ") else f"  - {escaped(line)}" for line in entry_lines(entry)
-    ]
+    lines = []
+    for line in entry_lines(entry):
+        lead = _LIST_LEAD.match(line)
+        lines.append(f"    {lead[0]}{escaped(line[lead.end() :])}" if lead else f"  - {escaped(line)}")
     lines += [f"  - {_code(entry.command)}"] if entry.command else []
     return "\n".join([f"- {' '.join(head)}", *lines])

@@ -13,7 +13,7 @@ Lines = Iterator[str]
 # A CI runner obeys `::error::` at the start of a line of its log, and `##[error]` anywhere.
 _PIPELINE_COMMAND = re.compile(r"^ *:(?=:[a-z-]+[ :])|#(?=#(?:vso)?\[)", re.MULTILINE)
 # A list's dash or a time, under which the further lines of its text hang.
-_LEAD = re.compile(r"- |(?:[\d-]{10} )?\d\d:\d\d  ")
+_LEAD = re.compile(r" *- |(?:[\d-]{10} )?\d\d:\d\d  ")
 _NOTE_LABELS = {doc.Tone.WARNING: "Caveat: ", doc.Tone.ERROR: "Error: "}
 
 

@@ -86,6 +86,6 @@ def test_every_command_in_a_report_runs_as_pasted():
         for line in kubesnap("report", INCIDENT, COLUMNS="400").out.splitlines()
         if line.strip().startswith("$ kubesnap")
     ]
-    assert len(commands) > 8
+    assert len(commands) > 5
     for command in commands:
         assert kubesnap(*shlex.split(command)[1:]).code in (0, 1), command

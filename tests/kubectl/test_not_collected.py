@@ -63,14 +63,16 @@ def test_the_library_gives_no_empty_list():
         ("timeline", CLUSTER, "warnings may be missing"),
         ("timeline -n quiet", CLUSTER, "Cannot tell what happened"),
         ("timeline -n blog", [node(), pod(), event("e", "p")], "Cannot tell all that happened in blog"),
-        ("report", CLUSTER, "Cannot tell: HPAs are not in the snapshot"),
+        ("report", CLUSTER, "Not in the snapshot: hpas"),
         ("utilization", [pod()], "Nodes:          not collected"),
     ],
 )
 def test_an_analysis_does_not_say_none(command, objects, told):
     text = kubesnap(*command.split(), "-f", dump(*objects)).out
     assert told in text
-    assert re.findall(r"\b(?:[Nn]one|Nothing|No pod is|No warning|No HPA)\b", text) == []
+    assert (
+        re.findall(r"\b(?:[Nn]one|Nothing(?! is wrong in what was checked)|No pod is|No warning|No HPA)\b", text) == []
+    )
 
 
 def test_the_page_does_not_say_that_there_were_no_events():

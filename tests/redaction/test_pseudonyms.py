@@ -75,7 +75,7 @@ def test_a_mistyped_selector_is_still_told():
     service = obj("v1", "Service", "front", "shop", spec={"selector": {"app": "storefrnt"}, "clusterIP": "10.0.0.1"})
     source = dump(node(), pod("storefront-abc-1", app="storefront"), service)
     kubesnap("redact", source, "--output-file", "copy.yaml", "--anonymize", "--assume-complete", "pods")
-    assert "its selector matches no pod; those of deployment" in kubesnap("check", "copy.yaml").out
+    assert "selects no pod: those of deployment" in kubesnap("check", "copy.yaml").out
 
 
 def test_a_second_copy_gets_the_same_pseudonyms():

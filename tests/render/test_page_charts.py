@@ -1,10 +1,12 @@
 """The map of the nodes, and the timeline."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.render.pages import FAULTS, cluster, json_dump
-from tests.support import INCIDENT, dump, event, node
+from tests.support import HEALTHY, INCIDENT, dump, event, node
 
 
 def test_the_maps_tiles_have_names(visit):
@@ -31,3 +33,16 @@ def test_no_two_ticks_are_equal(visit, span, ticks):
     page = visit("timeline", dump(*events[: 2 if span else 1]), "--all")
     labels = page.locator(".axis div span").all_inner_texts()
     assert len(labels) == len(set(labels)) == ticks
+
+
+def test_a_chart_of_history_has_ticks_and_marks_the_incident(visit):
+    page = visit("history", HEALTHY, INCIDENT)
+    cpu = page.locator("#cluster .plot").first
+    assert cpu.locator(".amounts span").all_inner_texts() == ["30", "15", "0"]
+    assert cpu.locator(".times span").all_inner_texts() == ["13:30", "13:45", "14:00", "14:15", "14:31"]
+    assert float(cpu.locator("rect.incident").get_attribute("x")) > 95
+
+
+def test_a_limit_that_was_taken_away_is_not_drawn_as_zero(visit):
+    chart = visit("history", HEALTHY, INCIDENT).locator(".plot", has_text="search/deployment/indexer: Memory")
+    expect(chart.locator("svg")).to_have_attribute("aria-label", re.compile("limits from 4Gi to 4Gi"))

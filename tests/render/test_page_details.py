@@ -114,3 +114,15 @@ def test_a_pending_workload_shows_which_node_fails_for_which_reason(visit, place
     expect(reasons.filter(has_text="memory-b1")).to_contain_text("node affinity")
     expect(reasons.filter(has_text="general-a1")).to_contain_text("needs 1.1 cpu, 420m free")
     expect(reasons.first).to_be_visible()
+
+
+def test_the_picture_is_the_chain_from_the_cause_to_its_effects(visit):
+    chain = visit("report", INCIDENT).locator(".causes > ul > li", has_text="node general-b1")
+    expect(chain.locator("> ul > li", has_text="deployment shop/checkout").locator("> ul > li")).to_contain_text(
+        "hpa shop/checkout"
+    )
+
+
+def test_an_opened_hpa_shows_its_findings(visit):
+    opened = row(visit("report", INCIDENT, fragment="#hpa/shop/checkout"), "hpa/shop/checkout")
+    expect(opened.get_by_text("hpa-max-does-not-fit: its maximum of 9")).to_be_visible()

@@ -45,7 +45,7 @@ def test_a_hostile_manifest_runs_nothing(visit):
 def test_hostile_names_stay_text_in_the_search(visit):
     page = visit("report", dump(*hostile.items()))
     page.get_by_role("search").locator("input").fill("<img [x](")
-    assert page.locator(".results li").count() == 3  # the node, the workload and the pod
+    assert page.locator(".results li").count() == 4  # the node, the workload, the pod and the HPA
     assert_harmless(page)
 
 

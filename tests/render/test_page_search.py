@@ -30,6 +30,14 @@ def test_the_search_finds_every_name_of_10000_pods_and_the_top_says_what_is_left
     number = next(n for n in range(999, 0, -1) if f"pod/team-{n % 20}/app-{n}-abc-7" not in listed)
     found = search(page, f"app-{number}-abc-7")
     expect(found).to_have_text(re.compile(rf"Running.*deployment \S+/app-{number}.*node-{(number * 10 + 7) % 510:03}"))
+    page.keyboard.press("Enter")
+    expect(page.locator(".found")).to_be_in_viewport()
+    expect(page.locator(".found code")).to_have_text(
+        f"kubesnap describe pod app-{number}-abc-7 -n team-{number % 20} -f dump.json"
+    )
+    assert page.evaluate(
+        "index.every(entry => document.getElementById(entry.address) || entry.address.startsWith(CARD))"
+    )
 
 
 @pytest.mark.parametrize("address", ["pod/shop/orders-db-0", "statefulset/shop/orders-db", "node/memory-b1"])
@@ -47,7 +55,38 @@ def test_the_search_reads_names_of_any_script_and_says_when_none_matches(visit):
     page = visit("report", dump(node(), pod("\U0001f600\u6771-a"), pod("\U0001f600\u6771-b")))
     expect(search(page, "\u6771-b")).to_contain_text("pod shop/\U0001f600\u6771-b")
     expect(search(page, "absent")).to_have_count(0)
-    expect(page.locator(".results")).to_contain_text("0 of 3 names match")
+    expect(page.locator(".results")).to_contain_text("0 of 3 objects match")
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [
+        ("deployment/checkout", "deployment shop/checkout"),
+        ("deploy checkout", "deployment shop/checkout"),
+        ("shop/checkout", "deployment shop/checkout"),
+        ("hpa/checkout", "hpa shop/checkout"),
+        ("svc/shop/cart", "service shop/cart"),
+        ("pod/orders-db-0", "pod shop/orders-db-0"),
+        ("node not ready", "node general-b1"),
+    ],
+)
+def test_the_search_takes_a_name_as_people_type_it(visit, typed, first):
+    expect(search(visit("report", INCIDENT), typed).first.locator("> a")).to_have_text(first)
+
+
+def test_not_ready_finds_what_is_not_ready_and_nothing_else(visit):
+    found = search(visit("report", INCIDENT), "not ready").locator("> a").all_inner_texts()
+    assert {"node general-b1", "deployment shop/checkout", "pod shop/checkout-42v98bchq-6r424"} <= set(found)
+    assert not {"node general-a1", "statefulset shop/orders-db"} & set(found)
+
+
+def test_the_arrow_keys_move_through_the_results(visit):
+    page = visit("report", INCIDENT)
+    second = search(page, "orders-db").nth(1).locator("> a").get_attribute("href")
+    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    assert page.url.endswith(second)
+    expect(page.locator(".current")).to_be_in_viewport()
 
 
 def test_without_script_there_is_no_search_box(visit):

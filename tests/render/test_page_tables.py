@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.render.pages import FAULTS, cluster, filter_box, is_on_top, json_dump, names, row, table
-from tests.support import INCIDENT
+from tests.support import HEALTHY, INCIDENT
 
 
 def test_sort_by_keyboard(visit):
@@ -27,12 +27,41 @@ def test_nested_rows_sort_under_their_parent(visit):
     ]
 
 
-def test_sorting_the_top_consumers_names_the_true_leader(visit):
+def test_sorting_the_top_consumers_ranks_them_all(visit):
     page = visit("report", FAULTS / "mem.json")
     workloads = table(page, "consumers").last
     workloads.get_by_role("button", name="Memory requests").click()
     expect(workloads.locator("tbody th").first).to_contain_text("redis")
-    expect(page.locator("#consumers")).to_contain_text("10 of 15 workloads")
+    expect(workloads.locator("tbody")).to_have_count(15)
+
+
+def test_quantities_in_text_sort_as_numbers(visit):
+    page = visit("rightsize", HEALTHY)
+    first = page.locator("table").first
+    first.get_by_role("button", name="Memory request").click()
+    requests = first.locator("td[data-label='Memory request']").all_inner_texts()
+    assert (requests[0], requests[-1]) == ("8Gi", "64Mi")
+
+
+def test_sorting_goes_to_the_top_of_the_table(visit):
+    page = visit("report", json_dump(cluster(100, 100)), fragment="#node/node-080")
+    nodes = table(page, "nodes")
+    nodes.locator("> thead").get_by_role("button", name="Node").click()
+    assert is_on_top(nodes.locator("> tbody .opener").first)
+
+
+def test_a_nested_table_is_not_hidden_by_the_header_of_the_outer_one(visit):
+    page = visit("report", INCIDENT, fragment="#node/general-a1", height=500)
+    header = row(page, "node/general-a1").locator("table > thead th").first
+    outer = table(page, "nodes").locator("> thead")
+    page.wait_for_timeout(100)
+    page.evaluate("distance => scrollBy(0, distance)", header.bounding_box()["y"] - 50)
+    assert (
+        outer.bounding_box()["y"]
+        < header.bounding_box()["y"]
+        < outer.bounding_box()["y"] + outer.bounding_box()["height"]
+    )
+    assert is_on_top(header)
 
 
 def test_sorting_why_pod_keeps_each_node_with_its_reason(visit):

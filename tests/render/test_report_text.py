@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from analyzer.features.check.incidents_view import incident_entry
+from analyzer.model.incident import Cause, Incident
 from tests.render.pages import FAULTS, cluster, json_dump
 from tests.support import HEALTHY, INCIDENT, ROOT, dump, kubesnap, node, node_metrics, pod
 
@@ -41,10 +43,10 @@ def test_a_sick_reports_first_screen_has_the_cause_and_what_to_do(path):
 
 
 @pytest.mark.parametrize("format_", ["text", "markdown"])
-def test_the_top_ten_has_the_leader_in_memory_and_says_of_how_many(format_):
+def test_the_top_consumers_have_the_largest_in_memory_and_say_of_how_many(format_):
     text = kubesnap("report", FAULTS / "mem.json", "-o", format_).out.partition("Top consumers")[2]
     assert "redis" in text
-    assert "10 of 15 workloads" in text
+    assert "3 of 15 workloads" in text
 
 
 def test_the_top_ten_has_the_leader_of_each_column():
@@ -59,3 +61,61 @@ def test_the_top_ten_has_the_leader_of_each_column():
     top = {group["name"].rpartition("/")[2] for group in report["top_workloads"]}
     assert top > {"many", "memory", "cpu-limit", "memory-limit"}
     assert (len(top), report["omitted_workloads"]) == (10, 6)
+
+
+def test_the_healthy_report_fits_80_lines():
+    assert len(kubesnap("report", HEALTHY).out.splitlines()) <= 80
+
+
+@pytest.mark.parametrize("command", ["report", "check"])
+@pytest.mark.parametrize("format_", ["text", "markdown", "html"])
+def test_an_incident_is_told_once(command, format_):
+    advice = next(
+        each["advice"]
+        for each in kubesnap("check", INCIDENT, "-o", "json").json["findings"]
+        if each["rule"] == "node-not-ready"
+    )
+    text = kubesnap(command, INCIDENT, "-o", format_).out
+    assert "node-not-ready" in text
+    assert advice[:30] not in text
+    assert text.count("Give it a memory limit") == 1
+
+
+def test_an_incident_is_a_tree():
+    lines = [line.partition(":")[0] for line in kubesnap("report", INCIDENT).out.splitlines()]
+    places = [
+        lines.index(each)
+        for each in ("  - node general-b1", "    - deployment shop/checkout", "      - hpa shop/checkout")
+    ]
+    assert places[0] < places[1] == places[2] - 1
+
+
+def test_what_is_missing_is_said_once_and_before_the_first_lower_bound():
+    text = kubesnap("report", dump(node(), pod())).out
+    before, _, section = text.partition("Not checked")
+    assert "\u2265" not in before
+    assert text.count("were collected") == section.count("Only some pods") == 1
+    assert "complete" not in kubesnap("report", HEALTHY).out
+
+
+def test_capacity_explains_a_lower_bound_before_it_shows_one():
+    text = kubesnap("capacity", INCIDENT).out
+    assert text[text.index("\u2265") :].startswith("\u2265 means at least")
+
+
+def test_whatif_gives_the_fix_under_the_verdict():
+    lines = kubesnap("whatif", HEALTHY, "--apply", ROOT / "fixtures/change.yaml", "-n", "shop").out.splitlines()
+    assert lines[3].startswith("It does not fit")
+    assert lines[4].split(maxsplit=1) == ["Fix:", "deployment shop/checkout: set maxUnavailable: 1"]
+
+
+def test_a_tie_names_its_candidates():
+    cause = {"kind": "Pod", "namespace": "shop", "name": "web", "confidence": "likely"}
+    candidates = [Cause(code=code, message=f"may be {code}", **cause) for code in ("one", "other")]
+    incident = Incident(
+        summary="", cause=Cause(code="unexplained", message="is failing", **cause), candidates=candidates,
+        evidence=[], effects=[], since=None, advice="", command="",
+    )  # fmt: skip
+    assert incident_entry(incident, None, False).lines == [
+        f"Possible cause: pod shop/web may be {code} ({code})" for code in ("one", "other")
+    ]

@@ -50,7 +50,7 @@ def input_damaged(snapshot: Snapshot, _: Thresholds) -> Hits:
     command="kubesnap validate",
 )
 def input_mixed(snapshot: Snapshot, _: Thresholds) -> Hits:
-    """The input holds the same pods at two moments, or lists of nodes that may be of two clusters.
+    """The input holds the same pods from two points in time, or lists of nodes that may be of two clusters.
 
     The newer copy of each object is kept, but a pod that was replaced in between is counted along with its
     replacement. A later dump that only adds what a bundle lacks is not reported.

@@ -72,7 +72,7 @@ def reach(snapshot: Snapshot, source: str, target: str, *, port: str | int, name
     doubts = list(_doubts(snapshot, outcomes, {client.namespace, server.namespace}))
     deciding = (side for side in sides if allowed is None or side.allowed is allowed)
     none_held = (
-        ["Taken as none, since the snapshot has none: networkpolicies."]
+        ["The snapshot has no NetworkPolicies, so there are assumed to be none."]
         if snapshot.coverage_of(BUILT_IN_KINDS["NetworkPolicy"]).absent
         else []
     )

@@ -1,6 +1,5 @@
 """What was read, what is missing and what is invalid: `validate`, and the end of a report."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from analyzer.checks.finding import Findings
@@ -29,10 +28,10 @@ from analyzer.render.document import (
 
 # The kinds whose absence is worth a line, and what it costs.
 _WITHOUT = {
-    "nodes": "nothing can be set against allocatable",
+    "nodes": "allocatable capacity is unknown",
     "pods": "requests and limits are unknown",
     "hpas": "autoscalers cannot be judged",
-    "events": "the timeline is thinner",
+    "events": "the timeline has gaps",
     "pdbs": "what blocks a drain is unknown",
     "nodemetrics": "what nodes really use is unknown",
     "podmetrics": "what pods really use is unknown",
@@ -53,26 +52,24 @@ def validation_view(result: Validation, detailed: bool) -> Document:
 
 
 def input_sections(result: Result, most_problems: int) -> Iterator[Section]:
-    yield Section("input", "Input", [_facts(result.snapshot), *not_collected(result)])
+    yield Section("input", "Input", [_facts(result.snapshot)])
     if result.problems:
         shown, rest = common.first(result.problems, most_problems, "problems", "kubesnap validate")
         left_out = [Note("What has an error was left out of every number here.")] if _has_losses(result) else []
         yield Section("problems", "Problems", [*left_out, Bullets(_problem_lines(shown)), *rest])
 
 
-def evidence(result: Result) -> Fact:
+def evidence(result: Findings) -> Fact:
     """How far the snapshot can be trusted, in a word."""
-    summary = result.snapshot
-    weak = [f"{key} {summary.coverage[key]}" for key in _MAIN[:2] if summary.coverage[key] is not Extent.COMPLETE]
-    codes = {problem.code for problem in result.problems}
-    if ProblemCode.LINK_SKIPPED in codes:
-        weak.append("a link was not followed")
+    summary, codes = result.snapshot, {problem.code for problem in result.problems}
     if result.damaged:
         badge = Badge("damaged", Tone.ERROR)
     elif ProblemCode.TWO_MOMENTS in codes:
         badge = Badge("mixed", Tone.WARNING)
-    elif weak:
+    elif ProblemCode.LINK_SKIPPED in codes or any(summary.coverage[key] is not Extent.COMPLETE for key in _MAIN[:2]):
         badge = Badge("partial", Tone.WARNING)
+    elif any(outcome.status in ("partial", "not_evaluated") for outcome in result.rules):
+        badge = Badge("all nodes and pods", Tone.INFO)
     else:
         badge = Badge("complete", Tone.GOOD)
     held = [
@@ -80,8 +77,7 @@ def evidence(result: Result) -> Fact:
         for key, noun in zip(_MAIN, ("node", "pod", "HPA"), strict=True)
         if summary.counts[key]
     ]
-    lacking = ["no HPAs collected"] if summary.coverage["hpas"] is Extent.ABSENT else []
-    return Fact("Evidence", badge, "; ".join(filter(None, (", ".join(held), *weak, *lacking))))
+    return Fact("Evidence", badge, ", ".join(held))
 
 
 def _has_losses(result: Result) -> bool:
@@ -92,30 +88,6 @@ def _has_losses(result: Result) -> bool:
 
 def _problem_lines(problems: Sequence[Problem]) -> list[str]:
     return [f"{problem.severity}: {problem}" for problem in problems]
-
-
-def not_collected(result: Result) -> Iterator[Note]:
-    """In a few lines. `validate` has the details."""
-    summary = result.snapshot
-    missing = [each for each in summary.missing if each.kind in _WITHOUT]
-    by_reason = defaultdict(list)
-    for each in missing:
-        if each.reasons:
-            by_reason[each.extent, each.reasons[0]].append(each.kind)
-    for (extent, reason), kinds in by_reason.items():
-        yield Note(f"{extent.value.capitalize()}: {', '.join(kinds)} ({reason}).")
-    absent = [each.kind for each in missing if not each.reasons]
-    if isinstance(result, Findings):
-        absent += [kind for outcome in result.not_evaluated for kind in outcome.absent]
-    if kinds := [kind for kind in dict.fromkeys(absent) if not any(kind in each for each in by_reason.values())]:
-        yield Note(f"Not in the snapshot, so not checked: {', '.join(kinds)}.", Tone.PLAIN, "kubesnap validate")
-    yield from not_judged(result)
-
-
-def not_judged(result: Result) -> Iterator[Note]:
-    if isinstance(result, Findings) and result.not_judged:
-        kinds = listing(f"{count:,} {kind}" for kind, count in Counter(result.not_judged).most_common())
-        yield Note(f"Not judged, since neither a status nor a pack tells their health: {kinds}.")
 
 
 def _facts(summary: SnapshotSummary) -> Facts:

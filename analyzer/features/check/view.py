@@ -7,7 +7,8 @@ from analyzer.checks.finding import INPUT_KIND, CheckResult, Finding, Findings, 
 from analyzer.checks.rule import CLUSTER
 from analyzer.checks.symptom_rules import NO_POD_STATUS
 from analyzer.features.check.incidents_view import cause_maps, incident_summary, incidents_section
-from analyzer.features.check.inputs_view import evidence, input_sections, not_collected
+from analyzer.features.check.inputs_view import evidence, input_sections
+from analyzer.features.check.missing_view import is_told_here, missing_section, other_caveats
 from analyzer.features.common import view as common
 from analyzer.features.common.doubts_view import doubts_section
 from analyzer.model.doubt import cannot_tell
@@ -17,6 +18,7 @@ from analyzer.model.workload import WORKLOAD_KINDS
 from analyzer.render.document import (
     Badge,
     Block,
+    Box,
     Bullets,
     Document,
     Entries,
@@ -39,14 +41,13 @@ def check_view(result: CheckResult, detailed: bool) -> Document:
     blocks: list[Block] = [
         Headline(gate_summary(result), _gate_tone(result), [evidence(result)], cause_maps(result.incidents))
     ]
-    blocks += common.warnings((), result.caveats)
+    blocks += common.warnings((), other_caveats(result))
     blocks += doubts_section(result.doubts, _PER_RULE)
-    blocks += incidents_section(result.incidents, (), result.snapshot.now, detailed)
+    blocks += incidents_section(result.incidents, result.findings, result.snapshot.now, detailed, for_gate=True)
     blocks += findings_section(result, detailed, every=True)
+    blocks += missing_section(result)
     if detailed or result.problems:
         blocks += input_sections(result, 200 if detailed else 20)
-    else:
-        blocks += not_collected(result)
     return Document("Check", common.provenance(result.snapshot), blocks)
 
 
@@ -98,39 +99,25 @@ def headline(result: Findings, facts: Sequence[Fact]) -> Headline:
     if hidden := len(result.ignored) + result.out_of_scope:
         text = f"Nothing is wrong in what is listed. Ignored or out of scope: {counted(hidden, 'finding')}."
         return Headline(text, Tone.INFO, [evidence(result), *facts])
-    return Headline("No rule finds anything wrong in this snapshot.", Tone.GOOD, [evidence(result), *facts])
+    return Headline("Nothing is wrong in what was checked.", Tone.GOOD, [evidence(result), *facts])
 
 
 def findings_section(result: Findings, detailed: bool, every: bool = False, brief: bool = False) -> Iterator[Section]:
-    """Unless `every` one is asked for, those that an incident tells of are left to it.
-
-    If `brief`, a rule's info findings share one line.
-    """
-    is_folded = bool(result.incidents) and not every
-    listed = [each for each in result.findings if not is_folded or each.incident is None]
+    """Those that no incident tells of. With `every`, more of a rule are listed; with `brief`, info takes one line."""
+    listed = [each for each in result.findings if each.incident is None and not is_told_here(each)]
     info = by_workload(each for each in listed if each.severity is Severity.INFO)
     if brief and len(info) > 1:
         blocks = [*entries([each for each in listed if each.severity is not Severity.INFO], detailed), *_counted(info)]
     else:
-        blocks = list(entries(listed, detailed, every)) or [Note("None." if is_folded else "No findings.")]
+        blocks = list(entries(listed, detailed, every))
     if result.ignored:
         reasons = Counter((each.finding.rule, each.reason) for each in result.ignored)
         blocks.append(Note("Ignored by the configuration:"))
         blocks.append(
             Bullets([f"{rule} on {counted(count, 'object')}: {why}" for (rule, why), count in reasons.items()])
         )
-    statuses = Counter(outcome.status for outcome in result.rules)
-    parts = [
-        f"{statuses['not_evaluated']} were not evaluated" if statuses["not_evaluated"] else "",
-        f"{statuses['partial']} found nothing in partial data" if statuses["partial"] else "",
-    ]
-    if any(parts):
-        text = f"Some data was not collected: of {len(result.rules)} rules, {' and '.join(filter(None, parts))}."
-        blocks.append(Note(text, Tone.PLAIN, "kubesnap check -o json"))
-    yield Section("findings", "Other findings" if is_folded else "Findings", blocks)
-    if is_folded and detailed:
-        folded = [each for each in result.findings if each.incident is not None]
-        yield Section("symptoms", "Symptoms", list(entries(folded, detailed)))
+    if blocks:
+        yield Section("findings", "Other findings" if result.incidents else "Findings", blocks)
 
 
 def _counted(groups: Sequence[Sequence[Finding]]) -> Iterator[Note]:
@@ -170,9 +157,9 @@ def _list_entry(groups: Sequence[Sequence[Finding]], most: int, badge: Badge | N
     noun = "workload" if kinds <= {*WORKLOAD_KINDS, "Pod"} else "object"
     if len(kinds) == 1 and first.owner.kind in ("Node", "Service", "Pod"):
         noun = first.owner.noun
-    items = [(_subject(group), group[0].message) for group in groups[:most]]
+    items = [Box(_subject(group), group[0].message) for group in groups[:most]]
     if len(groups) > most:
-        items.append((Link(f"and {len(groups) - most:,} more", []), "-o json has them all"))
+        items.append(Box(Link(f"and {len(groups) - most:,} more", []), "-o json has them all"))
     # The shortest advice has nothing that holds for one of them alone.
     advice = min((group[0].advice for group in groups), key=len)
     return Entry(

@@ -38,8 +38,6 @@ def nodes_section(
     snapshot: Snapshot, accounts: Sequence[NodeAccount], flagged: set[str], details: Details | None, most: int = _MOST
 ) -> Section:
     """`flagged` nodes have findings, and are shown even if they are not among the fullest. A page has `details`."""
-    if not accounts:
-        return Section("nodes", "Nodes", [Note("No nodes were collected.", Tone.WARNING, "kubectl get nodes -o yaml")])
     worst = sorted(accounts, key=lambda account: (account.status == "Ready", account.name not in flagged))
     kept, rest = common.first(worst, _MOST_DETAILED if details else most, "nodes, the worst", "kubesnap capacity")
     # The worst come first, since the room for details may run out.

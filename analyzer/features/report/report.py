@@ -63,14 +63,13 @@ def report(
     scope, resources = make_scope(namespaces, selector), cluster_resources(snapshot)
     checked = unmasked_check(snapshot, config, namespaces=namespaces, selector=selector, logs=logs)
     unfiltered = Grouper(snapshot, Scope(), resources)
-    chosen = Grouper(snapshot, scope, resources, top=TOP, keeps_leaders=True)
     pending = (pod for pod in snapshot.pods_by_node.get("", ()) if pod.has_status and scope.has(pod))
     waiting = [waiting_pods(snapshot)[pod.path] for pod in pending]
 
-    def grouped(grouper: Grouper, key: str) -> Group:
-        return grouper.of_cluster(snapshot.nodes, [parse_key(key)])
+    def grouped(key: str) -> list[Group]:
+        return unfiltered.of_cluster(snapshot.nodes, [parse_key(key)]).groups if snapshot.nodes else []
 
-    by_namespace, by_workload = grouped(chosen, "namespace"), grouped(chosen, "workload")
+    by_namespace, by_workload = top_consumers(snapshot, scope, TOP)
     return Report(
         **{name: value for name, value in structs.asdict(checked).items() if name in Findings.__struct_fields__},
         namespaces=list(scope.namespaces),
@@ -81,8 +80,8 @@ def report(
         largest_pods=headroom.largest_pods(snapshot, snapshot.nodes),
         stranded=headroom.stranded(snapshot, snapshot.nodes),
         nodes=list(node_accounts(snapshot)),
-        pools=grouped(unfiltered, "pool").groups if snapshot.nodes else [],
-        zones=grouped(unfiltered, "zone").groups if snapshot.nodes else [],
+        pools=grouped("pool"),
+        zones=grouped("zone"),
         top_namespaces=by_namespace.groups,
         omitted_namespaces=by_namespace.omitted,
         top_workloads=by_workload.groups,
@@ -91,3 +90,9 @@ def report(
         hpas=[decisions(snapshot)[hpa.path] for hpa in snapshot.hpas if scope.has(hpa)],
         quotas=quota_uses(snapshot, scope.namespaces),
     )
+
+
+def top_consumers(snapshot: Snapshot, scope: Scope, most: int) -> list[Group]:
+    """By namespace, and by workload. Each has the largest in pods and in every request and limit."""
+    grouper = Grouper(snapshot, scope, cluster_resources(snapshot), top=most, keeps_leaders=True)
+    return [grouper.of_cluster(snapshot.nodes, [parse_key(key)]) for key in ("namespace", "workload")]

@@ -8,23 +8,26 @@ from analyzer.checks.finding import INPUT_KIND, Finding, by_workload
 from analyzer.checks.rule import CLUSTER
 from analyzer.features.capacity import view as capacity
 from analyzer.features.capacity.group_keys import NONE
+from analyzer.features.capacity.groups import Group
 from analyzer.features.capacity.quotas_view import quota_section
 from analyzer.features.changes.timeline.outline import cited, outline
 from analyzer.features.changes.timeline.timeline import timeline
 from analyzer.features.changes.timeline.view import outline_blocks
 from analyzer.features.check import view as findings
 from analyzer.features.check.incidents_view import incidents_section
-from analyzer.features.check.inputs_view import input_sections, not_collected
+from analyzer.features.check.inputs_view import input_sections
+from analyzer.features.check.missing_view import missing_section, other_caveats
 from analyzer.features.common import view as common
 from analyzer.features.common.view import TEXT
 from analyzer.features.report.details_view import Details
 from analyzer.features.report.nodes_view import nodes_section
-from analyzer.features.report.report import Report
+from analyzer.features.report.report import Report, top_consumers
 from analyzer.features.report.search import left_out, search_entries
 from analyzer.features.report.workloads_view import all_workloads, workloads_section
 from analyzer.features.why.autoscalers_view import autoscaler_table
 from analyzer.features.why.pods_view import pending_entries
 from analyzer.masking.results import masked
+from analyzer.model.commands import runnable
 from analyzer.model.errors import Severity
 from analyzer.model.hpa import Hpa
 from analyzer.model.resources import CPU, MEMORY
@@ -34,7 +37,7 @@ from analyzer.model.words import amount, counted
 from analyzer.render.document import Block, Bullets, Column, Document, Fact, Note, Row, Section, Table, Tone
 
 _MOST_GROUPS, _MOST_OBJECTS, _MOST_WARNINGS, _MOST_QUOTAS = 20, 1500, 60, 8
-_SMALL_CLUSTER, _BRIEF_ROWS = 8, 3
+_SMALL_CLUSTER, _BRIEF_ROWS, _BRIEF_CONSUMERS, _MOST_CONSUMERS = 8, 3, 3, 400
 _RECENT = timedelta(hours=6)
 
 
@@ -44,37 +47,45 @@ def report_view(report: Report, snapshot: Snapshot, detailed: bool, selector: st
         return masked(_page(report, snapshot, selector, logs), snapshot)  # it quotes events and logs beyond the result
     # With nothing failing, the text should fit two screens.
     brief = not report.incidents and all(each.severity is not Severity.ERROR for each in report.findings)
-    blocks: list[Block] = [findings.headline(report, []), *_trouble(report, snapshot, False, brief), _totals(report)]
+    blocks: list[Block] = [findings.headline(report, []), *_trouble(report, snapshot, False, brief), *_totals(report)]
     flagged = _flagged_nodes(report)
     if brief and len(report.nodes) > _SMALL_CLUSTER:
         blocks.append(nodes_section(snapshot, report.nodes, flagged, None, _BRIEF_ROWS))
-    else:
+    elif report.nodes:
         blocks += [nodes_section(snapshot, report.nodes, flagged, None), *_places(report)]
-    blocks += [*_consumers(report), *quota_section(report.quotas, _BRIEF_ROWS if brief else _MOST_QUOTAS)]
-    blocks.append(_autoscalers(report, False, _BRIEF_ROWS if brief else None))
-    blocks += not_collected(report) if brief and not report.problems else input_sections(report, 20)
+    tops = [(report.top_namespaces, report.omitted_namespaces), (report.top_workloads, report.omitted_workloads)]
+    blocks += _consumers(report, tops, _BRIEF_CONSUMERS if brief else None)
+    blocks += quota_section(report.quotas, _BRIEF_ROWS if brief else _MOST_QUOTAS)
+    blocks += _autoscalers(report, None, _BRIEF_ROWS if brief else None)
+    if not brief or report.problems:
+        blocks += input_sections(report, 20)
     return Document("Cluster report", common.provenance(report.snapshot), blocks)
 
 
 def _page(report: Report, snapshot: Snapshot, selector: str, logs: bool) -> Document:
     details, every = Details(snapshot, report.findings, logs), all_workloads(snapshot)
-    workloads = list(workloads_section(snapshot, report, every, make_scope(report.namespaces, selector), details))
-    nodes = nodes_section(snapshot, report.nodes, _flagged_nodes(report), details)
+    scope = make_scope(report.namespaces, selector)
+    workloads = list(workloads_section(snapshot, report, every, scope, details))
+    nodes = [nodes_section(snapshot, report.nodes, _flagged_nodes(report), details)] if report.nodes else []
     blocks: list[Block] = list(left_out(snapshot, every, details.shown))
     blocks.append(findings.headline(report, list(_load_facts(report))))
-    blocks += [*_trouble(report, snapshot, True), _totals(report), nodes, *_places(report), *workloads]
-    blocks += [*_consumers(report), *quota_section(report.quotas, _MOST_OBJECTS), _autoscalers(report, True)]
+    blocks += [*_trouble(report, snapshot, True), *_totals(report), *nodes, *_places(report), *workloads]
+    tops = [(each.groups, each.omitted) for each in top_consumers(snapshot, scope, _MOST_CONSUMERS)]
+    blocks += [*_consumers(report, tops), *quota_section(report.quotas, _MOST_OBJECTS), *_autoscalers(report, details)]
     blocks += _other_objects([each for each in report.findings if each.ref not in details.shown])
     blocks += [*_recent(snapshot, report, logs), *input_sections(report, 200)]
-    return Document("Cluster report", common.provenance(report.snapshot), blocks, search_entries(snapshot, every))
+    search = search_entries(snapshot, every, report.findings)
+    command = runnable("kubesnap describe OBJECT", snapshot.inputs)
+    return Document("Cluster report", common.provenance(report.snapshot), blocks, search, command)
 
 
 def _trouble(report: Report, snapshot: Snapshot, detailed: bool, brief: bool = False) -> Iterator[Block]:
-    yield from common.warnings(report.problems, report.caveats)
+    yield from common.warnings(report.problems, other_caveats(report))
     yield from incidents_section(report.incidents, report.findings, report.snapshot.now, detailed)
     yield from findings.findings_section(report, detailed, brief=brief)
     if report.pending:
         yield Section("pending", "Pending pods", pending_entries(snapshot, report.pending, detailed))
+    yield from missing_section(report)
 
 
 def _flagged_nodes(report: Report) -> set[str]:
@@ -88,8 +99,11 @@ def _load_facts(report: Report) -> Iterator[Fact]:
         yield Fact(f"{common.resource_title(name)} requested", common.requests(name, figures, report.lower_bound), room)
 
 
-def _totals(report: Report) -> Section:
+def _totals(report: Report) -> Iterator[Section]:
+    if not report.nodes and report.total.resources[CPU].requests is None:
+        return
     blocks: list[Block] = [
+        *capacity.bounds_note(report.total, report.lower_bound),
         capacity.gauges(report.total, report.lower_bound),
         capacity.totals_table(report.total, report.lower_bound),
     ]
@@ -100,7 +114,7 @@ def _totals(report: Report) -> Section:
     ]
     if hidden:
         blocks.append(Bullets(hidden))
-    return Section("totals", "Cluster totals", blocks)
+    yield Section("totals", "Cluster totals", blocks)
 
 
 def _places(report: Report) -> Iterator[Section]:
@@ -115,27 +129,35 @@ def _places(report: Report) -> Iterator[Section]:
         yield Section("places", "Pools and zones", places)
 
 
-def _consumers(report: Report) -> Iterator[Section]:
-    if not report.top_namespaces:
+def _consumers(
+    report: Report, tops: Sequence[tuple[Sequence[Group], int]], most: int | None = None
+) -> Iterator[Section]:
+    """`tops` are the largest namespaces and workloads, each with the number of the others."""
+    if not report.top_namespaces or not any(group.resources[CPU].requests is not None for group in tops[0][0]):
         return
-    tops = (
-        ("Namespace", report.top_namespaces, report.omitted_namespaces),
-        ("Workload", report.top_workloads, report.omitted_workloads),
+    blocks: list[Block] = []
+    counts = []
+    for title, (groups, omitted) in zip(("Namespace", "Workload"), tops, strict=True):
+        shown, count = _largest(groups, most) if most else groups, len(groups) + omitted
+        blocks.append(capacity.groups_table(title, shown, report.lower_bound))
+        counts += [f"{len(shown):,} of {counted(count, title.lower())}"] if len(shown) < count else []
+    text = f"These are the largest {' and '.join(counts)}. " if counts else ""
+    command = "kubesnap capacity --by namespace,workload" if counts else ""
+    yield Section(
+        "consumers", "Top consumers", [*blocks, Note(f"{text}Percentages are of the cluster.", Tone.PLAIN, command)]
     )
-    counts = [f"{len(groups)} of {counted(len(groups) + omitted, title.lower())}" for title, groups, omitted in tops]
-    text = f"Showing {' and '.join(counts)}, with each column's leader. Percentages are of the cluster."
-    blocks: list[Block] = [capacity.groups_table(title, groups, report.lower_bound) for title, groups, _ in tops]
-    blocks.append(Note(text, Tone.PLAIN, "kubesnap capacity --by namespace,workload"))
-    yield Section("consumers", "Top consumers", blocks)
 
 
-def _autoscalers(report: Report, detailed: bool, most: int | None = None) -> Section:
-    blocks: list[Block] = [Note("None in what was collected.")]
+def _largest(groups: Sequence[Group], most: int) -> list[Group]:
+    """The groups come in the order of their CPU requests. The one that requests the most memory is kept too."""
+    in_memory = max(groups, key=lambda group: group.resources[MEMORY].requests or 0)
+    return list(groups[:most]) if in_memory in groups[:most] else [*groups[: most - 1], in_memory]
+
+
+def _autoscalers(report: Report, details: Details | None, most: int | None = None) -> Iterator[Section]:
     if report.hpas:
-        blocks = autoscaler_table(report.hpas, detailed, most)
-    elif report.snapshot.coverage["hpas"] == "absent":
-        blocks = [Note("Cannot tell: HPAs are not in the snapshot.", Tone.PLAIN, "kubectl get hpa -A -o yaml")]
-    return Section("autoscalers", "Autoscalers", blocks)
+        table = autoscaler_table(report.hpas, details is not None, most, details.findings if details else None)
+        yield Section("autoscalers", "Autoscalers", table)
 
 
 def _other_objects(found: Sequence[Finding]) -> Iterator[Section]:

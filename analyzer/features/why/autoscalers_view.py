@@ -1,6 +1,6 @@
 """Autoscalers: `why hpa`, and their table in a report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from analyzer.features.common import view as common
 from analyzer.features.common.view import NUMBER, TEXT
@@ -40,7 +40,12 @@ def why_hpa_view(result: HpaExplanations, detailed: bool) -> Document:
     return common.document("Why this many replicas", result, blocks)
 
 
-def autoscaler_table(hpas: Sequence[HpaDecision], detailed: bool, most: int | None = None) -> list[Block]:
+def autoscaler_table(
+    hpas: Sequence[HpaDecision],
+    detailed: bool,
+    most: int | None = None,
+    findings: Callable[[Ref], Iterable[Block]] | None = None,
+) -> list[Block]:
     ordered = sorted(hpas, key=lambda hpa: (Tone.ERROR, Tone.WARNING, Tone.PLAIN).index(_tone(hpa)))
     shown, rest = common.first(
         ordered, most or (_MOST_DETAILED if detailed else _MOST), "autoscalers, the worst", "kubesnap get hpa -A"
@@ -51,7 +56,7 @@ def autoscaler_table(hpas: Sequence[HpaDecision], detailed: bool, most: int | No
         Row(
             [f"{hpa.namespace}/{hpa.name}", _span(hpa), hpa.desired_replicas, _readings(hpa.metrics), _state(hpa)],
             _anchor(hpa),
-            list(_explanation(hpa)) if detailed else (),
+            [*(findings(_ref(hpa)) if findings else ()), *_explanation(hpa)] if detailed else (),
             matters=_tone(hpa) is not Tone.PLAIN,
         )
         for hpa in shown
@@ -59,8 +64,12 @@ def autoscaler_table(hpas: Sequence[HpaDecision], detailed: bool, most: int | No
     return [Table(columns, rows), *rest]
 
 
+def _ref(hpa: HpaDecision) -> Ref:
+    return Ref(Hpa.KIND, hpa.namespace, hpa.name)
+
+
 def _anchor(hpa: HpaDecision) -> str:
-    return common.anchor(Ref(Hpa.KIND, hpa.namespace, hpa.name))
+    return common.anchor(_ref(hpa))
 
 
 def _span(hpa: HpaDecision) -> Span:

@@ -8,7 +8,7 @@ from analyzer.model.base import Ref
 from analyzer.render.document import Badge, Block, Document, Entries, Fact, Facts, Note, Section, Tone
 
 _VERDICTS = {
-    True: Badge("well", Tone.GOOD),
+    True: Badge("healthy", Tone.GOOD),
     False: Badge("failing", Tone.ERROR),
     None: Badge("no fault seen", Tone.INFO),
 }

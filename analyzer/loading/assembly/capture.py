@@ -57,7 +57,7 @@ class Capture:
         for kind, times in by_kind.items():
             believed = [time for time in times if time <= self.horizon] if self.horizon else times
             if believed:
-                moments.append(Moment(max(believed), f"the newest time in the snapshot, on a {kind}"))
+                moments.append(Moment(max(believed), f"the newest time in the snapshot, of kind {kind}"))
         return max(moments, default=None)
 
     @cached_property

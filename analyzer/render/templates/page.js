@@ -30,10 +30,14 @@ function highlight(element) {
 
 // Every word must occur, but not as the end of its own negation: "ready" is not in "NotReady".
 function matcher(query) {
-  const words = query.split(/\s+/).filter(Boolean);
+  const joined = (text) => text.replace(/\b(?:not[ -]|un)ready\b/gi, "notready");
+  const words = joined(query).split(/[\s/]+/).filter(Boolean);
   const escaped = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   const patterns = escaped.map((word) => new RegExp(`(?<!\\b(?:not|un))${word}`, "i"));
-  return (text) => patterns.every((pattern) => pattern.test(text));
+  return (text) => {
+    const plain = joined(text);
+    return patterns.every((pattern) => pattern.test(plain));
+  };
 }
 
 // Its cells, its keywords, and the names of the pods that it opens to.
@@ -42,9 +46,17 @@ function rowText(row) {
   return [...parts.map((part) => part.textContent), row.dataset.keywords ?? ""].join(" ");
 }
 
+// A cell without a number, such as "unknown", counts as less than any number.
 function compare(a, b) {
-  if (a.dataset.key && b.dataset.key) return a.dataset.key - b.dataset.key;
-  return collator.compare(a.textContent, b.textContent);
+  if (!a.dataset.key && !b.dataset.key) return collator.compare(a.textContent, b.textContent);
+  const [x, y] = [a, b].map((cell) => cell.dataset.key?.split(" ").map(Number) ?? [-Infinity]);
+  return x[0] - y[0] || x.at(-1) - y.at(-1);
+}
+
+function showFirstRows(table) {
+  const box = table.closest(".table");
+  table.parentElement.scrollTop = 0;
+  if (box.getBoundingClientRect().top < 0) box.scrollIntoView();
 }
 
 // In a nested table a row moves with the rows under it, and only among its siblings.
@@ -73,6 +85,7 @@ function addSorting(table) {
       const cell = (row) => row.rows[0].cells[column];
       const order = (a, b) => (down ? -1 : 1) * compare(cell(a), cell(b));
       for (const row of sorted([...table.tBodies], order)) table.insertBefore(row, table.tFoot);
+      showFirstRows(table);
     });
   });
 }
@@ -113,7 +126,8 @@ function enhance(box) {
 }
 
 function reveal() {
-  const target = document.getElementById(location.hash.slice(1));
+  const address = location.hash.slice(1);
+  const target = document.getElementById(address) ?? cardAt(address);
   highlight(target);
   if (!target) return;
   for (let row = target.closest("tbody"); row; row = row.parentElement.closest("tbody")) {
@@ -161,4 +175,3 @@ addEventListener("hashchange", reveal);
 addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((each) => (each.open = true)));
 // The browser goes to the address once more when the page has loaded.
 addEventListener("load", () => requestAnimationFrame(reveal));
-reveal();

@@ -67,7 +67,10 @@ def _trends(result: History, trends: Sequence[Trend], title: str, with_limits: b
                 name = f"{trend.name}: " if title else ""
                 charts.append(LineChart(name + common.resource_title(resource), resource, lines))
             for line, amounts in listed:
-                figures = [amounts[0], amounts[-1], _peak(resource, amounts)]
+                figures: list[Cell] = [amounts[0], amounts[-1], _peak(resource, amounts)]
+                if line.style == "third":
+                    ends = (levels.limits[_of_this_cluster(result)[end]] for end in (0, -1))
+                    figures[:2] = ["none" if total == 0 else cell for total, cell in zip(ends, figures, strict=False)]
                 cells: list[Cell] = [f"{resource} {line.label}", bars(line.values), *figures]
                 rows.append(Row([trend.name, *cells] if title else cells))
     yield _charts(result, charts)
@@ -78,7 +81,7 @@ def _trends(result: History, trends: Sequence[Trend], title: str, with_limits: b
 def _lines(levels: Levels) -> list[Line]:
     return [
         Line("requests", levels.requests, "main"),
-        Line("limits", levels.limits, "third"),
+        Line("limits", [each or None for each in levels.limits], "third"),  # a sum of 0 is no limit at all
         Line("usage", levels.usage, "second"),
         Line("allocatable", levels.allocatable, "bound"),
     ]
@@ -121,7 +124,8 @@ def _charts(result: History, charts: Sequence[LineChart]) -> LineCharts:
     for each in result.snapshots:
         latest = min(max(each.captured_at or latest, whole[0]), whole[-1])
         times.append(latest)
-    return LineCharts(times, [bool(each.gap) for each in result.snapshots], charts[:_MOST_CHARTS])
+    incidents = [(period.first_seen, period.last_seen) for incident in result.incidents for period in incident.periods]
+    return LineCharts(times, [bool(each.gap) for each in result.snapshots], charts[:_MOST_CHARTS], incidents)
 
 
 def _hpas(result: History, most: int) -> Iterator[Block]:
