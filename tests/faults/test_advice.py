@@ -33,7 +33,7 @@ def test_one_sample_gives_no_patch(name):
 
 def test_one_sample_shows_the_usage_and_says_what_was_seen():
     out = kubesnap("rightsize", HARM / "one.yaml").out
-    assert "at most 1 sample for a container, short of the 6 over a day" in out
+    assert "up to 1 sample per container, short of the 6 over a day" in out
     assert out.splitlines()[-1].split() == ["shop/deployment/web", "app", "1", "3m", "2", "40Mi", "4Gi", "1"]
 
 

@@ -37,7 +37,7 @@ def capacity_view(result: Capacity, detailed: bool) -> Document:
         flat, _MOST_DETAILED_ROWS if detailed else len(flat), "groups", "kubesnap capacity -o csv"
     )
     resources = [name for name in result.total.resources if name != PODS] or [PODS]
-    blocks: list[Block] = [gauges(result.total, result.lower_bound)]
+    blocks: list[Block] = [*bounds_note(result.total, result.lower_bound), gauges(result.total, result.lower_bound)]
     # A table for each resource: all in one would fit no screen.
     for resource in resources:
         if resource != resources[0] and not any(_involves(group, resource) for _, group in flat):
@@ -59,6 +59,12 @@ def capacity_view(result: Capacity, detailed: bool) -> Document:
     if hidden:
         blocks.append(Section("hidden", "Headroom", [Bullets(hidden)]))
     return common.document(f"Capacity by {', '.join(result.by)}", result, blocks)
+
+
+def bounds_note(total: Group, lower_bound: bool) -> Iterator[Note]:
+    """If pods are missing, a caveat has already said what the sign means."""
+    if total.usage_is_partial and not lower_bound and total.resources.get(CPU) and total.resources[CPU].usage:
+        yield Note("\u2265 means at least: some nodes or pods have no metrics, so their usage is not in the sum.")
 
 
 def flatten(groups: Sequence[Group], above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Group]]:

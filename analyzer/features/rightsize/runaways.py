@@ -22,9 +22,9 @@ def runaway(resource: str, samples: Sequence[Sample], request: int) -> str | Non
     peak = max(sizes)
     usual = sorted(sample.median[resource] for sample in samples)[len(samples) // 4]
     if peak > request and _is_far_above(resource, peak, usual) and not _is_recurring_load(resource, sizes, usual):
-        return f"its {resource} ran away from {amount(resource, usual)} to {amount(resource, peak)}"
+        return f"its {resource} jumped from {amount(resource, usual)} to {amount(resource, peak)}"
     if request and peak > _TIMES_THE_REQUEST * request and peak - request >= _LARGE[resource]:
-        return f"its {resource} ran away to {amount(resource, peak)}, over {_TIMES_THE_REQUEST} times its request"
+        return f"its {resource} jumped to {amount(resource, peak)}, over {_TIMES_THE_REQUEST} times its request"
     if resource == MEMORY and (_has_steep_rise(sizes) or _keeps_growing(sizes)):
         return f"its memory grew from {amount(MEMORY, min(sizes))} to {amount(MEMORY, peak)}, as in a leak"
     return None

@@ -114,7 +114,7 @@ def _container_obstacle(
         live = amount_of(resource, container.live_requests.get(resource, 0))
         return f"its newest pod requests {live}, unlike its template: a VPA, a resize or a rollout is at work"
     if found := runaway(resource, seen.samples, request):
-        return f"{found}, which is not taken for a need"
+        return f"{found}, so the request is not sized to that"
     return None
 
 

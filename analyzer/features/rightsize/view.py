@@ -42,9 +42,9 @@ class _Group(Enum):
 
     SAVINGS = "Request more than they use"
     SHORT = "Use more than they request"
-    UNWELL = "Crash or run away"
+    UNWELL = "Crash, spike or leak"
     KILLED = "Were OOM-killed"
-    UNDECIDED = "Have too few samples"
+    UNDECIDED = "Too few samples"
     FINE = "Leave as they are"
 
 
@@ -86,10 +86,10 @@ def evidence_line(result: Rightsizing) -> str:
     best = max(result.containers, key=lambda container: container.samples, default=None)
     seen = "no sample of a steady pod"
     if best and best.samples:
-        seen = f"at most {counted(best.samples, 'sample')}{_span(best)} for a container"
+        seen = f"up to {counted(best.samples, 'sample')}{_span(best)} per container"
     if best and not lacking:
         return seen
-    needed = f"the {LEAST_SAMPLES} over a day that a new request takes"
+    needed = f"the {LEAST_SAMPLES} over a day that are needed"
     if len(lacking) == len(result.containers):
         return f"{seen}, short of {needed}"
     return f"{seen}, but {len(lacking):,} of {len(result.containers):,} are short of {needed}"
@@ -100,7 +100,9 @@ def _headline(result: Rightsizing) -> Headline:
         return " and ".join(amount_of(name, size) for name, size in sizes.items() if size)
 
     groups = Counter(map(_group, result.containers))
-    facts = [Fact("Seen", evidence_line(result))]
+    saving, is_enough = total(result.saving), any(container.enough_samples for container in result.containers)
+    result_line = f"lower requests would give back {saving}" if saving else "no request can safely be lowered"
+    facts = [Fact("Result", result_line if is_enough else "no suggestion; below is the usage so far")]
     if result.patches:
         margin = number(result.margin_percent)
         facts.append(Fact("Suggested", f"the highest usage of any replica in any sample, plus {margin}%"))
@@ -110,12 +112,9 @@ def _headline(result: Rightsizing) -> Headline:
     killed = sum(container.oom_killed for container in result.containers)
     if killed:
         facts.append(Fact("OOM-killed", counted(killed, "container"), "their memory is not lowered"))
-    if not any(container.enough_samples for container in result.containers):
-        return Headline(
-            "Too few samples of steady pods to suggest requests. This is the usage so far.", Tone.WARNING, facts
-        )
-    saving = total(result.saving)
-    text = f"Lower requests would give back {saving}." if saving else "No request can safely be lowered."
+    if not is_enough:
+        return Headline(f"Too little data to suggest requests: {evidence_line(result)}.", Tone.WARNING, facts)
+    text = f"Based on {evidence_line(result)}. A spike between two samples is not seen."
     if killed or result.caveats or groups.keys() - {_Group.SAVINGS, _Group.FINE}:
         return Headline(text, Tone.WARNING, facts)
     return Headline(text, Tone.INFO if saving else Tone.GOOD, facts)

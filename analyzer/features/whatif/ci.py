@@ -104,7 +104,7 @@ def github(result: WhatIf) -> str:
 
 
 def _limits(result: WhatIf) -> list[str]:
-    absent = f"Taken as none, since the snapshot has none: {', '.join(result.taken_as_none)}."
+    absent = f"Not in the snapshot, so assumed not to exist: {', '.join(result.taken_as_none)}."
     risks = [f"A risk for {each.ref}: {each.message}." for each in result.breaks if not each.fails]
     return [*risks, *([absent] if result.taken_as_none else []), *result.caveats]
 

@@ -150,6 +150,8 @@ class Verdict(Value, frozen=True, kw_only=True):
     passed: bool | None
     """None where the snapshot cannot tell."""
     message: str
+    fix: str = ""
+    """A change that was found to make it pass."""
 
 
 class Cost(Value, frozen=True, kw_only=True):

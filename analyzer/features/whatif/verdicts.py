@@ -229,7 +229,8 @@ class Judge:
             self._note(self.may_have_room, change.ref, shortage_gaps(self._snapshot, change.blueprint.pod))
             if gap := self.may_have_room.get(change.ref):
                 return Verdict(check=Check.ROLLOUT, passed=None, message=f"{gap}. In the snapshot: {message}")
-        return Verdict(check=Check.ROLLOUT, passed=False, message=message)
+        fix = f"set {rollout.remedy}" if rollout.remedy else ""
+        return Verdict(check=Check.ROLLOUT, passed=False, message=message, fix=fix)
 
     def _hedged(self, change: Change, verdict: Verdict) -> Verdict:
         """A no that rests on a change of template is no more certain than that change."""

@@ -8,6 +8,7 @@ from analyzer.features.common.doubts_view import doubts_section
 from analyzer.features.common.view import NUMBER, TEXT
 from analyzer.features.whatif.breaks_view import break_sections
 from analyzer.features.whatif.consolidation.view import consolidation_sections
+from analyzer.features.whatif.fixes import fix_facts
 from analyzer.features.whatif.results import Load, NodeChange, PlacedPod, UnplacedPod, WhatIf
 from analyzer.features.whatif.summary import verdict_line
 from analyzer.features.whatif.workloads_view import cost_blocks, verdict_sections
@@ -68,7 +69,7 @@ def whatif_view(result: WhatIf, detailed: bool) -> Document:
 
 
 def _headline(result: WhatIf, partial: bool) -> Headline:
-    facts = [Fact("Changes", listing(result.changes, 6) or "none that alters anything")]
+    facts = list(fix_facts(result))
     for need in result.nodes_needed:
         text = (
             f"{counted(need.more, 'more node')} like {need.like}, {need.total} in all"
@@ -81,8 +82,9 @@ def _headline(result: WhatIf, partial: bool) -> Headline:
             else "then all fit"
         )
         facts.append(Fact("Needed", text, rest))
+    facts.append(Fact("Changes", listing(result.changes, 6) or "none"))
     if result.taken_as_none:
-        facts.append(Fact("Taken as none", ", ".join(result.taken_as_none), "not in the snapshot"))
+        facts.append(Fact("Assumed", f"no {', '.join(result.taken_as_none)}", "the snapshot has none"))
     has_drawbacks = result.verdict == "unknown" or result.lost
     tone = Tone.WARNING if has_drawbacks or partial else Tone.GOOD
     return Headline(verdict_line(result), Tone.ERROR if result.fits is False else tone, facts)
@@ -137,7 +139,7 @@ def _placed(pods: Sequence[PlacedPod], most: int) -> Iterator[Block]:
     ]
     yield Table([Column("Workload"), Column("Why"), Column("Pods", NUMBER), Column("Placed on", TEXT)], rows)
     yield from rest
-    yield Note("This is a placement that exists. The real scheduler may choose another.")
+    yield Note("This is one way in which they fit. The real scheduler may choose another.")
 
 
 def _totals(result: WhatIf, partial: bool) -> Table:
