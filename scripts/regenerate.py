@@ -11,10 +11,11 @@ import msgspec
 
 import analyzer
 from analyzer.checks.config import ConfigFile
+from analyzer.checks.registry import RULES
 from analyzer.features.check.explain import cause_reference, rule_reference
 from analyzer.loading.kinds.registry import API_TYPES
 from analyzer.packs.format import Pack
-from analyzer.render.markdown import render_markdown
+from analyzer.render.markdown import escaped, render_markdown
 from scripts import make_fixtures
 from scripts.inprocess import kubesnap
 
@@ -60,6 +61,11 @@ def _with_output(example, snapshot):
     return f"```console\n$ kubesnap {example[1]}{head}\n{''.join(output[: example[2] and int(example[2])])}```\n"
 
 
+def _with_index(reference):
+    rows = (f"| [{rule.id}](#{rule.id}) | {rule.severity} | {escaped(rule.summary)} |\n" for rule in RULES.values())
+    return reference.replace("\n## ", f"\n| Rule | Severity | Fires when |\n|---|---|---|\n{''.join(rows)}\n## ", 1)
+
+
 def generated():
     """Each file's path and text. Later ones are made from earlier ones, as they are on disk."""
     for name, type_ in API_TYPES.items():
@@ -68,7 +74,7 @@ def generated():
     yield "analyzer/packs/schema.json", _schema(Pack)
     for name, type_ in RESULTS.items():
         yield f"analyzer/render/schemas/{name}.json", _schema(type_, is_result=True)
-    yield "docs/rules.md", f"<!-- {_MARK} -->\n\n" + render_markdown(rule_reference())
+    yield "docs/rules.md", f"<!-- {_MARK} -->\n\n" + _with_index(render_markdown(rule_reference()))
     yield "docs/causes.md", f"<!-- {_MARK} -->\n\n" + render_markdown(cause_reference())
     for name, make in (("healthy", make_fixtures.healthy), ("incident", make_fixtures.incident)):
         yield f"fixtures/{name}.yaml", make()

@@ -27,6 +27,9 @@ def api_resources(
 ) -> None:
     """List the kinds in the snapshot, with the number of objects of each.
 
+    A count of 0 means that only empty lists were collected. If two API groups have a kind of one name, give `get` the
+    name.group that -o name prints.
+
     \b
     Examples:
       kubesnap api-resources bundle.tar.gz

@@ -30,6 +30,9 @@ def auth(
 
     Exits 1 for no, and 3 if the snapshot cannot tell.
 
+    can-i prints yes or no, and then the binding and the rule that allow it. As in kubectl, pods/log is a pod named
+    log: use --subresource log. Only RBAC is evaluated, and a no needs the roles and bindings of both scopes.
+
     \b
     Examples:
       kubesnap auth can-i list secrets -n shop --as system:serviceaccount:shop:web -f dump.yaml

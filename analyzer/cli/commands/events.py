@@ -23,6 +23,8 @@ def events(
 ) -> None:
     """List events, oldest first, as kubectl does.
 
+    As in kubectl, --for leaves out events that refer to the object by another API version. kubesnap says how many.
+
     \b
     Examples:
       kubesnap events -A --types Warning -f dump.yaml

@@ -22,6 +22,10 @@ def reach(
 
     Exits 1 for no, and 3 if the snapshot cannot tell.
 
+    It names the policies that decide. Each end is a pod or a workload, and TO may be a Service. It cannot tell if the
+    pods of an end differ, if a label or an address that matters is missing, or if a network plugin's own policies are
+    in the snapshot. If the snapshot has no NetworkPolicies, there are assumed to be none.
+
     \b
     Example:
       kubesnap reach shop/deployment/web data/service/postgres --port 5432 -f dump.yaml

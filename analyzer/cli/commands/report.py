@@ -36,6 +36,14 @@ def report(
 ) -> None:
     """Diagnose the cluster: incidents, findings and capacity, worst first.
 
+    Nodes are listed fullest first, by the highest requested share of cpu, memory, pod slots or GPUs. The top
+    consumers include the largest by each column. With -n, findings on nodes and on the cluster are counted but not
+    listed.
+
+    A page (.html) is one file to open, print or send. Its nodes, workloads and HPAs open to their findings, pods,
+    events and log lines. Press / to find any object. It has rows for the worst 500 nodes and 400 workloads, and for
+    about 5,000 pods.
+
     \b
     Examples:
       kubesnap report dump.yaml

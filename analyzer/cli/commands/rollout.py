@@ -26,6 +26,8 @@ def rollout(
 ) -> None:
     """List the revisions of a Deployment, StatefulSet or DaemonSet.
 
+    It needs the ReplicaSets of a Deployment, and the ControllerRevisions of the others.
+
     \b
     Examples:
       kubesnap rollout history deployment/checkout -n shop -f dump.yaml

@@ -34,6 +34,9 @@ def timeline(
 ) -> None:
     """Show events, restarts and rollouts in time order.
 
+    Within one second, causes come before their effects. An object records only its last transition, so without events
+    there are gaps. Repeats in one workload that are under ten minutes apart are one entry.
+
     \b
     Examples:
       kubesnap timeline dump.yaml --since 1h

@@ -29,6 +29,8 @@ def top(
 ) -> None:
     """Show the cpu and memory usage of nodes or pods, if the snapshot has metrics.
 
+    It reads the metrics API's objects or a kubelet's summary, and exits 1 if the snapshot has neither.
+
     \b
     Examples:
       kubesnap top nodes -f bundle.tar.gz

@@ -29,6 +29,12 @@ def use(
 
     Without a path, say which snapshot is in use.
 
+    The index is a copy of the snapshot's objects, and of the logs that are in a tar or inside a dump. It is in your
+    cache folder, only you can read it, and it is rebuilt when the input or kubesnap changes. No other command leaves
+    a copy behind. For two shells with different defaults, set XDG_CACHE_HOME in each.
+
+    Output is the same as without it, and the shell then completes names. A `use` that fails leaves no default.
+
     \b
     Examples:
       kubesnap use bundle.tar.gz

@@ -44,6 +44,10 @@ def utilization(
 ) -> None:
     """Classify nodes as underutilized or overutilized, as the descheduler does.
 
+    By default a node is underutilized at or below 20% of cpu, memory and pods, and overutilized above 50% of any.
+    --policy takes v1alpha2, v1alpha1, or the ConfigMap that holds one. Nodes that are not ready are skipped, and all
+    are if fewer than two are left. If not every pod was collected, each class is marked with ?.
+
     \b
     Examples:
       kubesnap utilization dump.yaml --policy policy.yaml -o log

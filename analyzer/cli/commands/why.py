@@ -45,6 +45,10 @@ def why(
 
     Without a name: every pending pod, every HPA, or every failing object of another kind.
 
+    For a pending pod it runs the scheduler's filters, and shows why each node refuses it, the smallest change that
+    would help, and whether it could preempt others. For an HPA it repeats the controller's arithmetic. For anything
+    else it shows its state, its incidents and its findings.
+
     \b
     Examples:
       kubesnap why pod -f dump.yaml
