@@ -15,6 +15,8 @@ _DAY = 86_400
 def certificates_of(snapshot: Snapshot, record: Record) -> Sequence[Validity]:
     if record.kind == "Secret":
         return record.certificates
+    if record.kind == "ConfigMap" and b"-----BEGIN" not in snapshot.store.text(record):
+        return ()
     fields = Fields.of(snapshot, record)
     if record.kind == "ConfigMap":
         found = [validity_of(key, text, is_encoded=False) for key, text in fields["data"].mapping.items()]

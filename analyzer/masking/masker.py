@@ -27,6 +27,8 @@ _NAME = re.compile(r"\w+(?:[.-]+\w+)*")
 _FEWEST_WORDS_IN_A_PHRASE = 4
 _LONG_WORD = re.compile(r"[a-z]{12,}")
 _SMALL_AMOUNT = re.compile(r"\d{1,3}(?:m?s|[mhd]|[kmgt]i)")
+_CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----[A-Za-z0-9+/=\s\\]*+-----END CERTIFICATE-----")
+"""It is public, and bundles of them are most of the text of many a cluster's ConfigMaps."""
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -84,7 +86,7 @@ class Masker:
 
     def _settings_of(self, snapshot: Snapshot, named: set[str]) -> Iterator[Setting]:
         for obj in holders(snapshot, named) if self._words else ():
-            if self._shares_a_word(snapshot.store.text(obj).decode(errors="replace")):
+            if self._shares_a_word(_CERTIFICATE.sub("", snapshot.store.text(obj).decode(errors="replace"))):
                 try:
                     yield from settings_in(snapshot.store.fields(obj), obj.kind)
                 except KubesnapError:  # loading passed over the damaged part, which is then read as one file
@@ -93,7 +95,9 @@ class Masker:
     def _digests_of(self, settings: Iterable[Setting]) -> Iterator[SecretDigest]:
         for name, value, is_given_to_program in settings:
             if "\n" in value:
-                value = "".join(f"{line}\n" for line in value.splitlines() if self._shares_a_word(line)) + "."
+                value = _CERTIFICATE.sub("", value)
+                lines = value.splitlines() if self._shares_a_word(value) else ()
+                value = "".join(f"{line}\n" for line in lines if self._shares_a_word(line)) + "."
             if not (self._shares_a_word(value) or any(self._shares_a_word(each.text) for each in base64_texts(value))):
                 continue
             yield from digests_of_setting(name, value)

@@ -6,7 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 # URL, Go, JSON and HTML escapes, also of an escape.
-_ESCAPE = re.compile(r"%(?:25)?[0-9A-Fa-f]{2}|\\++(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[nrt])?|&#?\w{2,6};")
+# Each pattern starts with a literal, and so the three are searched several times faster than one with all of them.
+_ESCAPES = {
+    "%": re.compile(r"%(?:25)?[0-9A-Fa-f]{2}"),
+    "\\": re.compile(r"\\\\*+(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[nrt])?"),
+    "&": re.compile(r"&#?\w{2,6};"),
+}
 _FLAG = re.compile(r"-p(?<![\w-]-p)(?=\w)")  # in `-pVALUE`
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
 _ANY_WORD = re.compile(r"[^\W_]+")
@@ -33,8 +38,9 @@ def readings(text: str) -> Iterator[list[Word]]:
 def _without_escapes(text: str, keep_positions: bool = True) -> str:
     """Blanks them. Few texts have one, and `in` is much quicker than the pattern."""
     text = _FLAG.sub("  ", text)
-    if "%" in text or "\\" in text or "&" in text:
-        return _ESCAPE.sub((lambda escape: " " * len(escape[0])) if keep_positions else " ", text)
+    for start, pattern in _ESCAPES.items():
+        if start in text:
+            text = pattern.sub((lambda escape: " " * len(escape[0])) if keep_positions else " ", text)
     return text
 
 

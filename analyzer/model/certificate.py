@@ -3,6 +3,7 @@
 import base64
 import warnings
 from datetime import datetime
+from functools import lru_cache
 
 from analyzer.model.base import Value
 
@@ -14,6 +15,7 @@ class Validity(Value, frozen=True):
     end: datetime
 
 
+@lru_cache(maxsize=16)  # operators copy one large bundle into many namespaces
 def validity_of(key: str, pem: str, is_encoded: bool) -> Validity | None:
     """A chain is as good as its first certificate, and a bundle of authorities as its last to expire."""
     try:

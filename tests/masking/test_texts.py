@@ -12,6 +12,8 @@ from analyzer.masking.results import masked
 from analyzer.masking.settings import arguments, is_harmless, shown_arguments
 from tests.support import container, node, obj, pod, snapshot
 
+CERTIFICATE = "-----BEGIN CERTIFICATE-----\nMIIBszCCAVmgAwIBAgIU\n-----END CERTIFICATE-----\n"
+
 
 def encoded(text):
     return base64.b64encode(text.encode()).decode()
@@ -146,6 +148,10 @@ def test_a_known_value_is_masked_however_it_is_escaped_or_encoded(spell):
         (with_args("sh", "-c", "mysql -psunshine"), "sunshine"),
         (pod(metadata={"annotations": {"note": "hunter22"}}), "hunter22"),
         (obj("v1", "ConfigMap", "c", "shop", data={"app.yaml": "db:\n  password: sunshine\n"}), "sunshine"),
+        (
+            obj("v1", "ConfigMap", "c", "shop", data={"a": f"{CERTIFICATE}password: sunshine\n{CERTIFICATE}"}),
+            "sunshine",
+        ),
         (obj("example.com/v1", "Database", "d", "shop", spec={"admin": {"password": "sunshine"}}), "sunshine"),
         (secret(anything="sunshine"), "sunshine"),
         (secret(file="[db]\npassword = sunshine\n"), "sunshine"),
