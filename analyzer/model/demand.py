@@ -157,13 +157,13 @@ def _demand(
             limits[name] += quantity
 
     plain = not any(q.nanos % unit(name) or q.masked for side in (requests, limits) for name, q in side.items())
-    first = spec.containers[0]
+    first, requested = spec.containers[0], amounts(requests)
     return Demand(
         # Most pods have one container. Where no two are alike, a second copy of its lists is a tenth of the memory.
         first.requests if requests == first.requests else requests,
         first.limits if limits == first.limits else limits,
-        amounts(requests),
-        amounts(limits),
+        requested,
+        requested if limits == requests else amounts(limits),
         plain,
         resized or None,
         set_by_init or None,
@@ -177,6 +177,8 @@ def _all(spec: PodResources) -> tuple[Container, ...]:
 
 def _peak(spec: PodResources, asked: list[ResourceList]) -> tuple[dict[str, Quantity], dict[str, str]]:
     """The most that is needed at one time: by the app and its sidecars, or while one init container runs."""
+    if not spec.init_containers:
+        return add(asked), {}
     count = len(spec.containers)
     sidecars: list[ResourceList] = []
     starting: list[tuple[Container, ResourceList]] = []

@@ -177,9 +177,21 @@ class Pod(ApiObject, frozen=True, kw_only=True):
             status.resize == "Infeasible"
             or any(c.reason == "Infeasible" and c.type == "PodResizePending" for c in status.conditions)
         )
+        if not (infeasible or whole) and _are_as_written(containers, spec):
+            containers = {}
         sizes = PodSpec(spec.containers, spec.init_containers, spec.overhead, spec.resources)
         claims, devices = status.node_allocatable_resource_claim_statuses, status.extended_resource_claim_status
         return pool.get(_make_shape, sizes, containers, whole, infeasible, claims, devices)
+
+
+def _are_as_written(containers: dict[str, _Reported], spec: PodSpec) -> bool:
+    """Whether the statuses only repeat the requests of the spec, as they do unless a pod is being resized."""
+    for container in spec.containers + spec.init_containers:
+        actual, allocated = containers.get(container.name, (None, {}))
+        asked = container.resources.requests
+        if (actual and actual.requests != asked) or (allocated and allocated != asked):
+            return False
+    return True
 
 
 def share_words(pod: model.Pod) -> None:

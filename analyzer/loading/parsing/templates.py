@@ -20,7 +20,7 @@ _STRING = (
 )
 _STRINGS = re.compile(rb"(?:%b)(?:\n(?:%b))*+" % (_STRING, _STRING))
 _MARK_AS_A_VALUE = f'": "{MARK_START}'.encode()
-_MOST_TEMPLATES_OF_AN_OWNER = 6
+_MOST_TRIES_FOR_AN_OWNER = 8
 
 
 class Template:
@@ -61,17 +61,18 @@ class Match(NamedTuple):
 def matches(texts: Sequence[bytes]) -> Iterator[Match]:
     """For each text, a template that it fits. One is made when two neighbours have the same `generateName`."""
     templates: list[Template] = []
-    owner = b""
+    owner, tries = b"", 0
     for at, text in enumerate(texts):
         match = _first_match(templates, text)
         if match.template is None:
             if (own := _owner(text)) != owner:
-                owner, templates = own, []
+                owner, templates, tries = own, [], 0
             following = texts[at + 1] if at + 1 < len(texts) else b""
-            is_worth_trying = owner and len(templates) < _MOST_TEMPLATES_OF_AN_OWNER and owner == _owner(following)
-            if is_worth_trying and (template := _template_of(text, following)):
-                templates.append(template)
-                match = _first_match([template], text)
+            if owner and tries < _MOST_TRIES_FOR_AN_OWNER and owner == _owner(following):
+                tries += 1
+                if template := _template_of(text, following):
+                    templates.append(template)
+                    match = _first_match([template], text)
         yield match
 
 
