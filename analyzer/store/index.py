@@ -3,6 +3,7 @@
 It is a private cache, and no format to exchange. Pickle keeps what replicas share, and so keeps it small.
 """
 
+import gc
 import io
 import os
 import pickle
@@ -15,8 +16,6 @@ from dataclasses import fields, replace
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple
-
-from msgspec import structs
 
 from analyzer.model.base import Namespace, Object
 from analyzer.model.event import Event
@@ -32,7 +31,6 @@ _FOOTER = struct.Struct(">Q32s")
 _CHECKSUM_BYTES = 4
 _SHARDS = 512
 _LARGE_FIELDS = ("objects", "records", "logs", "other_logs", "unread_logs")
-_WITHOUT_SHARED = dict.fromkeys(("labels", "resources", "demand", "constraints"))
 _PODS_IN_BATCH = 5000
 _ABANDONED_AFTER_SECONDS = 3600
 
@@ -67,11 +65,9 @@ class Index:
         return self._load(self._contents.answer)
 
     def snapshot(self, store: Store) -> Snapshot:
-        large, shared = self._load(self._contents.large_fields)
-        stripped = chain.from_iterable(map(self._load, self._contents.pod_batches))
-        for pod, (labels, resources, demand, constraints) in zip(stripped, shared, strict=True):
-            restored = structs.replace(pod, labels=labels, resources=resources, demand=demand, constraints=constraints)
-            large["objects"][Pod.KIND][pod.path] = restored
+        large = self._load(self._contents.large_fields)
+        for pod in chain.from_iterable(map(self._load, self._contents.pod_batches)):
+            large["objects"][Pod.KIND][pod.path] = pod
         return Snapshot(store=store, **self._contents.small_fields, **large)
 
     def excerpt(self, store: Store, names: Collection[str]) -> Snapshot:
@@ -118,8 +114,9 @@ def write_index(
     with replacing(path) as file:
         blocks = Blocks(file)
         snapshot = load(blocks)
-        # What the answer derives from its copy of the snapshot is freed before the objects are written.
-        address = _write_objects(snapshot, kinds_in(snapshot), answer(replace(snapshot)), blocks)
+        answered = answer(replace(snapshot))
+        gc.collect()  # what the answer derived from its copy of the snapshot has cycles
+        address = _write_objects(snapshot, kinds_in(snapshot), answered, blocks)
         file.write(_FOOTER.pack(address, stamp))
         file.write(_checksum(file, file.tell()))
         # Once it has its name, another command may replace it. But Windows renames no open file.
@@ -157,19 +154,15 @@ def _write_objects(snapshot: Snapshot, kinds: list[Kind], answer: object, blocks
     del values["store"]
     large = {name: values.pop(name) for name in _LARGE_FIELDS}
     large["objects"] = {kind: {} if kind == Pod.KIND else index for kind, index in snapshot.objects.items()}
-    # One pickle of all pods would double the memory. What replicas share is in one, and the rest in batches.
-    shared = [(pod.labels, pod.resources, pod.demand, pod.constraints) for pod in snapshot.pods]
-    batches = [
-        add([structs.replace(pod, **_WITHOUT_SHARED) for pod in snapshot.pods[start : start + _PODS_IN_BATCH]])
-        for start in range(0, len(snapshot.pods), _PODS_IN_BATCH)
-    ]
+    # One pickle of all pods would double the memory. Replicas are neighbours, so those in a batch still share.
+    pods = snapshot.pods
+    batches = [add(pods[start : start + _PODS_IN_BATCH]) for start in range(0, len(pods), _PODS_IN_BATCH)]
     addresses = {shard: add(objects) for shard, objects in shards.items()}
     count = sum(map(len, (*snapshot.objects.values(), *snapshot.records.values())))
     names = {kind: add([(obj.namespace, obj.name) for obj in snapshot.of_kind(kind).values()]) for kind in kinds}
     namespaces = {obj.namespace for kind in kinds for obj in snapshot.of_kind(kind).values()} - {""}
     namespaces.update(snapshot.index(Namespace))
-    large_address = add((large, shared))
-    places = large_address, batches, addresses
+    places = add(large), batches, addresses
     return add(_Contents(values, *places, count, log_count, names, sorted(namespaces), add(answer)))
 
 

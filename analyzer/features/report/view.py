@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from analyzer.checks.finding import INPUT_KIND, Finding, by_workload
@@ -11,7 +12,7 @@ from analyzer.features.capacity.group_keys import NONE
 from analyzer.features.capacity.groups import Group
 from analyzer.features.capacity.quotas_view import quota_section
 from analyzer.features.changes.timeline.outline import cited, outline
-from analyzer.features.changes.timeline.timeline import timeline
+from analyzer.features.changes.timeline.timeline import timeline, warnings_and_changes
 from analyzer.features.changes.timeline.view import outline_blocks
 from analyzer.features.check import view as findings
 from analyzer.features.check.incidents_view import incidents_section
@@ -44,7 +45,8 @@ _RECENT = timedelta(hours=6)
 def report_view(report: Report, snapshot: Snapshot, detailed: bool, selector: str = "", logs: bool = True) -> Document:
     """`selector` and `logs` are those that the report was made with."""
     if detailed:
-        return masked(_page(report, snapshot, selector, logs), snapshot)  # it quotes events and logs beyond the result
+        # A page quotes events and logs beyond the result. What masking derives from its copy is freed at once.
+        return masked(_page(report, snapshot, selector, logs), replace(snapshot))
     # With nothing failing, the text should fit two screens.
     brief = not report.incidents and all(each.severity is not Severity.ERROR for each in report.findings)
     blocks: list[Block] = [findings.headline(report, []), *_trouble(report, snapshot, False, brief), *_totals(report)]
@@ -74,6 +76,7 @@ def _page(report: Report, snapshot: Snapshot, selector: str, logs: bool) -> Docu
     blocks += [*_consumers(report, tops), *quota_section(report.quotas, _MOST_OBJECTS), *_autoscalers(report, details)]
     blocks += _other_objects([each for each in report.findings if each.ref not in details.shown])
     blocks += [*_recent(snapshot, report, logs), *input_sections(report, 200)]
+    snapshot.derived.clear()  # on the largest clusters, the search needs the room
     search = search_entries(snapshot, every, report.findings)
     command = runnable("kubesnap describe OBJECT", snapshot.inputs)
     return Document("Cluster report", common.provenance(report.snapshot), blocks, search, command)
@@ -181,7 +184,7 @@ def _recent(snapshot: Snapshot, report: Report, logs: bool) -> Iterator[Section]
     period, since = "The last six hours", snapshot.captured_at - _RECENT
     entries = timeline(snapshot, since=since, namespaces=report.namespaces, logs=logs).entries
     if any(each.time and each.time < since for incident in report.incidents for each in incident.evidence):
-        before = timeline(snapshot, until=since, namespaces=report.namespaces, logs=logs).entries
+        before = warnings_and_changes(snapshot, since, report.namespaces, logs)
         if older := [before[index] for index in sorted(cited(before, report.incidents)) if before[index].time < since]:
             period, entries = "The last six hours, and the incidents' earlier evidence", older + entries
     if entries:

@@ -131,6 +131,19 @@ def timeline(
     return Timeline(snapshot=summarize(snapshot), problems=list(snapshot.problems), caveats=caveats, entries=entries)
 
 
+@masks_its_result
+def warnings_and_changes(snapshot: Snapshot, until: datetime, namespaces: Sequence[str], logs: bool) -> list[Entry]:
+    """Without the routine, which on a large cluster is an entry for every pod."""
+    chosen = (
+        moment
+        for moment in chain(moments(snapshot), logged_moments(snapshot) if logs else ())
+        if (moment.warning or is_change(moment))
+        and moment.time <= until
+        and (not namespaces or moment.subject.namespace in namespaces)
+    )
+    return _fold(chosen, _Causes(snapshot))
+
+
 def is_change(entry: Entry | Moment) -> bool:
     """A rollout, a scaling, or a change to a node or to configuration."""
     if entry.source in ("workload", "config", "node"):
