@@ -216,12 +216,6 @@ def port_faults(snapshot: Snapshot, service: Service) -> Iterator[PortFault]:
     }
     specs = [spec_of(snapshot, pod) for pod in pods.values()]
     declared = {port for spec in specs for port in spec.ports}
-    probed = {
-        container.port_number(probe.port)
-        for spec in specs
-        for container in spec.containers
-        for probe in container.probes.values()
-    }
     targets = {port.target for port in service.ports}
     spare = sorted(port for port in declared if not {str(port.number), port.name} & targets)
     has = listing(
@@ -244,11 +238,20 @@ def port_faults(snapshot: Snapshot, service: Service) -> Iterator[PortFault]:
             # A chart often gives its Service a port for an exporter that is switched off.
             if len(service.ports) == 1 or (spare and not _AUXILIARY.search(port.target)):
                 yield PortFault(f"{sends}, a name that no container declares; its pods have {has or 'no port'}", True)
-        elif not same and int(port.target) not in probed:
-            is_mentioned = any(port.target in text for spec in specs for text in _settings(spec))
-            is_main = len(service.ports) == 1 and any(_is_main_port(each, port, probed) for each in spare)
-            if is_main and not is_mentioned:
+        elif not same and len(service.ports) == 1:
+            is_main = any(_is_main_port(each, port, _probed_ports(specs)) for each in spare)
+            if is_main and not names_port(specs, int(port.target)):
                 yield PortFault(f"{sends}, but its pods declare {has}", False)
+
+
+def names_port(specs: Sequence[Spec], number: int) -> bool:
+    """Whether a probe, an env value or an argument has it."""
+    return number in _probed_ports(specs) or any(str(number) in text for spec in specs for text in _settings(spec))
+
+
+def _probed_ports(specs: Sequence[Spec]) -> set[int | None]:
+    containers = (container for spec in specs for container in spec.containers)
+    return {each.port_number(probe.port) for each in containers for probe in each.probes.values()}
 
 
 def _is_resolved(snapshot: Snapshot, service: Service, port: ServicePort) -> bool:

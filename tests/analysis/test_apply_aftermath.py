@@ -136,3 +136,39 @@ def test_a_changed_selector_on_partial_pods_cannot_be_told():
     partial = analyzer.load(dump(*running(), service(namespace="other")))
     result = analyzer.whatif(partial, apply=[manifests(service(namespace="other", selector={"app": "x"}))])
     assert (result.verdict, result.breaks) == ("unknown", [])
+
+
+@pytest.mark.parametrize(
+    ("pod_spec", "target", "doubts"),
+    [
+        (NAMED, 9090, ["undeclared-port"]),
+        (NAMED, 8080, []),
+        (
+            {"spec": {"containers": [container(ports=[{"name": "http", "containerPort": 8080}], args=[":9090"])]}},
+            9090,
+            [],
+        ),
+    ],
+)
+def test_a_target_port_that_the_pods_do_not_declare(pod_spec, target, doubts):
+    result = apply([*running(**pod_spec), service(target="http")], service(target=target))
+    assert ([each.id for each in result.doubts], result.verdict) == (doubts, "unknown" if doubts else "yes")
+
+
+@pytest.mark.parametrize(
+    ("resources", "verdict", "breaks"),
+    [
+        ({"requests": {"memory": "128m"}}, "yes", [("pod-without-requests", "web", False)]),
+        ({"requests": {"memory": "0"}, "limits": {"memory": "512"}}, "no", [("pod-oom-killed", "web", True)]),
+        ({"limits": {"memory": "128M"}}, "yes", []),
+    ],
+)
+def test_memory_without_its_unit(resources, verdict, breaks):
+    result = apply(running(), web(containers=[{"name": "app", "image": "app:2", "resources": resources}]))
+    assert (result.verdict, broken(result)) == (verdict, breaks)
+
+
+@pytest.mark.parametrize(("namespace", "is_told"), [("shpo", True), ("shop", False), ("default", False)])
+def test_a_namespace_of_which_the_snapshot_has_nothing(namespace, is_told):
+    result = apply(running(), merged(deployment("next"), {"metadata": {"namespace": namespace}}))
+    assert any(f"The namespace {namespace} may not exist" in each for each in result.caveats) == is_told

@@ -7,7 +7,7 @@ from analyzer.features.whatif.doubts import ADMISSION_KINDS
 from analyzer.features.whatif.plan import Plan
 from analyzer.kubernetes.serverless import gets_own_node, serverless_caveats
 from analyzer.model.built_in_kinds import BUILT_IN_KINDS, KNOWN_KINDS
-from analyzer.model.errors import ProblemCode
+from analyzer.model.errors import ProblemCode, did_you_mean
 from analyzer.model.manifest import Manifest
 from analyzer.model.pod import Pod
 from analyzer.model.record import Record
@@ -50,6 +50,11 @@ def manifest_caveats(snapshot: Snapshot, manifests: Sequence[Manifest], plan: Pl
     ]
     if doubtful:
         yield f"Not checked for missing ones, since the snapshot may not have them all: {', '.join(doubtful)}."
+    if snapshot.coverage_of(KNOWN_KINDS["Namespace"]).absent:
+        seen = {obj.namespace for obj in snapshot.all_objects()}
+        seen |= {each.object.name for each in manifests if each.object.kind == "Namespace"}
+        for name in sorted(set(namespaces) - seen - {"default"}):
+            yield f"The namespace {name} may not exist: nothing in the snapshot is in it{did_you_mean(name, seen)}."
     if bounded := sorted({each.object.namespace for each in manifests if each.object.kind in _BOUNDS}):
         judged = {change.ref for change in plan.workloads}
         others = [w for w in snapshot.workloads if w.namespace in bounded and not w.owner and w.ref not in judged]

@@ -27,7 +27,8 @@ def _fit_line(result: WhatIf) -> str:
     count = len(result.placed) + len(result.unplaced)
     if result.verdict == "no":
         failures = _failures(result, count)
-        opening = "It does not fit" if failures else "No"
+        failed = {each.check for workload in result.workloads for each in workload.verdicts if each.passed is False}
+        opening = "It does not fit" if result.unplaced or failed - {Check.REFERENCES} else "No"
         return f"{opening}: {'; '.join([*failures, *_obstacles(result)])}."
     if result.verdict == "unknown":
         return cannot_tell(result.doubts)
@@ -70,7 +71,7 @@ def _failures(result: WhatIf, count: int) -> list[str]:
     if result.unplaced:
         evicting = sum(bool(pod.preemption and pod.preemption.possible) for pod in result.unplaced)
         unless = f", though {evicting:,} could evict others" if evicting else ""
-        failures.append(f"no node takes {len(result.unplaced):,} of {counted(count, 'pod')}{unless}")
+        failures.append(f"{len(result.unplaced):,} of {counted(count, 'pod')} cannot be placed{unless}")
     if stalled := failing(Check.ROLLOUT):
         failures.append(f"the rollout of {which(stalled)} stalls")
     if not failures and (capped := failing(Check.HPA_MAX)):

@@ -84,7 +84,7 @@ def _headline(result: WhatIf, partial: bool) -> Headline:
         facts.append(Fact("Needed", text, rest))
     facts.append(Fact("Changes", listing(result.changes, 6) or "none"))
     if result.taken_as_none:
-        facts.append(Fact("Assumed", f"no {', '.join(result.taken_as_none)}", "the snapshot has none"))
+        facts.append(Fact("Not checked", ", ".join(result.taken_as_none), "the snapshot has none"))
     has_drawbacks = result.verdict == "unknown" or result.lost
     tone = Tone.WARNING if has_drawbacks or partial else Tone.GOOD
     return Headline(verdict_line(result), Tone.ERROR if result.fits is False else tone, facts)

@@ -11,6 +11,7 @@ from analyzer.features.check.check import context_of
 from analyzer.features.whatif.aftermath.claims import unbindable_claims
 from analyzer.features.whatif.aftermath.cluster import cluster_after
 from analyzer.features.whatif.aftermath.connections import cut_connections
+from analyzer.features.whatif.aftermath.memory import slips_in_memory
 from analyzer.features.whatif.aftermath.services import endpoint_doubts, lost_backends, lost_endpoints
 from analyzer.features.whatif.references import lost_references
 from analyzer.features.whatif.results import Breakage, Check
@@ -49,6 +50,7 @@ def what_breaks(
         *unbindable_claims(snapshot, after, manifests),
         *cut_connections(snapshot, after),
         *lost_references(snapshot, after, manifests),
+        *slips_in_memory(changes),
     ]
     found = [each for each in direct if not _is_excused(after, config, each)]
     told = {each.ref for each in found}

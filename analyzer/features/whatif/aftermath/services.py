@@ -10,7 +10,7 @@ from analyzer.model.doubt import Doubt
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
 from analyzer.relations.backends import gateway_routes, route_fault
-from analyzer.relations.services import Service, selected_pods, selected_workloads, services
+from analyzer.relations.services import Service, names_port, selected_pods, selected_workloads, services
 
 
 def _pairs(before: Snapshot, after: Snapshot) -> Iterator[tuple[Service, Service]]:
@@ -43,6 +43,13 @@ def endpoint_doubts(before: Snapshot, after: Snapshot) -> Iterator[tuple[Ref, Do
         is_in_question = old.selector != new.selector and not _live_pods(after, new)
         if is_in_question and (gap := gap_in(before, Pod.KIND, new.record.namespace)):
             yield new.record.ref, gap
+        had, has = _live_pods(before, old), _live_pods(after, new)
+        declared = {port.number for port in old.ports if _is_declared(before, had, port.target)}
+        for port in new.ports if has and (old != new or had != has) else ():
+            if port.number in declared and _seems_closed(after, has, port.target):
+                message = f"port {port.number} would go to port {port.target}, and its pods declare only others"
+                settle = f"Correct its targetPort, or declare port {port.target} in the container"
+                yield new.record.ref, Doubt("undeclared-port", message, settle)
 
 
 def _live_pods(snapshot: Snapshot, service: Service) -> list[Pod]:
@@ -51,7 +58,19 @@ def _live_pods(snapshot: Snapshot, service: Service) -> list[Pod]:
 
 def _reaches(snapshot: Snapshot, pods: list[Pod], target: str) -> bool:
     """A number needs no declaration."""
-    return target.isdecimal() or any(port.name == target for pod in pods for port in spec_of(snapshot, pod).ports)
+    return target.isdecimal() or _is_declared(snapshot, pods, target)
+
+
+def _is_declared(snapshot: Snapshot, pods: list[Pod], target: str) -> bool:
+    return any(target in (port.name, str(port.number)) for pod in pods for port in spec_of(snapshot, pod).ports)
+
+
+def _seems_closed(snapshot: Snapshot, pods: list[Pod], target: str) -> bool:
+    """A program may listen on a port that it does not declare, but then a probe or a setting tends to name it."""
+    if not target.isdecimal() or _is_declared(snapshot, pods, target):
+        return False
+    specs = [spec_of(snapshot, pod) for pod in pods]
+    return any(spec.ports for spec in specs) and not names_port(specs, int(target))
 
 
 def lost_backends(before: Snapshot, after: Snapshot) -> Iterator[Breakage]:
