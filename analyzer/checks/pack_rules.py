@@ -6,7 +6,7 @@ from analyzer.checks.rule import Hit, Hits, Rule
 from analyzer.context import Context
 from analyzer.health.symptoms import Unknown
 from analyzer.kubernetes import cel
-from analyzer.model.errors import Severity
+from analyzer.model.errors import Severity, did_you_mean
 from analyzer.model.fields import Fields
 from analyzer.model.record import group_kind
 from analyzer.packs.format import RuleEntry
@@ -27,10 +27,14 @@ def pack_rule(entry: RuleEntry) -> Rule:
 
 def _check(entry: RuleEntry, context: Context) -> Hits:
     snapshot = context.snapshot
-    indexes = (list(index.values()) for index in (*snapshot.objects.values(), *snapshot.records.values()) if index)
+    indexes = [list(index.values()) for index in (*snapshot.objects.values(), *snapshot.records.values()) if index]
     objects = [obj for of_kind in indexes if is_kind(entry.kind, group_kind(of_kind[0])) for obj in of_kind]
     if not objects:
-        yield Unknown.without(entry.kind)
+        kinds = (group_kind(of_kind[0]) for of_kind in indexes)
+        hint = did_you_mean(
+            entry.kind, (f"{each.kind}.{each.group}" if "." in entry.kind else each.kind for each in kinds)
+        )
+        yield Unknown(f"no {entry.kind} in the snapshot{hint}", absent=(entry.kind,))
     elif not cel.is_installed():
         yield Unknown("it needs the extra kubesnap[cel]", settle=cel.INSTALL)
         return

@@ -4,6 +4,7 @@ from analyzer.context import Context
 from analyzer.health.symptoms import Failure, Observations, State, Symptom, lasting
 from analyzer.health.warnings import warned_of
 from analyzer.masking.text import quoted
+from analyzer.model.base import Pasted
 from analyzer.model.errors import Severity
 from analyzer.model.object_events import events_of
 from analyzer.model.once import once
@@ -22,6 +23,10 @@ def claim_health(context: Context, claim: Claim) -> Observations:
         )
     elif not claim.bound and not claim.deleted and _is_overdue(snapshot, claim):
         yield unbound(snapshot, claim)
+    elif claim.pasted is Pasted.FRAGMENT and not claim.bound and not claim.deleted and _is_old(snapshot, claim):
+        message = f"Pending{lasting(snapshot, claim.created)}, which is a fault unless no pod uses it yet"
+        advice = "Ask for `kubectl describe pvc`: its events say what it waits for."
+        yield Symptom(Failure.CLAIM_NOT_BOUND, claim, message, {}, Severity.WARNING, advice, is_current=False)
     else:
         yield State.HEALTHY if claim.bound else State.PROGRESSING
         yield from warned_of(snapshot, claim) if claim.bound else ()
@@ -52,6 +57,10 @@ def _is_overdue(snapshot: Snapshot, claim: Claim) -> bool:
         )
     if waits and not claim.selected_node:
         return False
+    return _is_old(snapshot, claim)
+
+
+def _is_old(snapshot: Snapshot, claim: Claim) -> bool:
     return (snapshot.seconds_since(claim.created) or 0) > _PROVISIONING_SECONDS
 
 

@@ -11,7 +11,7 @@ from analyzer.health.symptoms import Failure, Observations, State, Symptom, Unkn
 from analyzer.health.warnings import warned_of
 from analyzer.health.workloads import is_settling
 from analyzer.masking.text import quoted
-from analyzer.model.base import find_condition
+from analyzer.model.base import Pasted, find_condition
 from analyzer.model.errors import Severity
 from analyzer.model.fields import Fields
 from analyzer.model.object_events import events_of
@@ -40,6 +40,8 @@ def service_health(context: Context, record: Record) -> Observations:
         yield Symptom(Failure.PORT_MISMATCH, record, "; ".join(fault.text for fault in faults))
     if service.is_load_balancer and service.cluster_ip and not record.deleted:
         yield from _load_balancer(context, record)
+    if record.pasted is Pasted.FRAGMENT and not service.selects_pods and not service.external_name:
+        yield from _by_endpoints_alone(snapshot, service)
     if not service.selects_pods or record.deleted:
         return
     is_served = has_ready_endpoints(snapshot, service)
@@ -47,6 +49,19 @@ def service_health(context: Context, record: Record) -> Observations:
         yield Unknown("neither the pods nor the endpoints of a Service were collected", Failure.NO_ENDPOINTS)
     else:
         yield State.HEALTHY if is_served else _unserved(context, service)
+
+
+def _by_endpoints_alone(snapshot: Snapshot, service: Service) -> Observations:
+    """A row of `get services` shows no selector. Pods of the same name show that it is meant to serve."""
+    record, is_served = service.record, has_ready_endpoints(snapshot, service)
+    if is_served:
+        yield State.HEALTHY
+    elif is_served is False:
+        refs = (*snapshot.pods_by_workload, *(each.ref for each in snapshot.workloads if each.wanted))
+        is_missed = any(ref.path == record.path for ref in refs)
+        advice = "Compare its selector with the pods' labels (kubectl describe service, and get pods --show-labels)."
+        severity = None if is_missed else Severity.INFO
+        yield Symptom(Failure.NO_ENDPOINTS, record, "no ready endpoint", {}, severity, advice, is_current=False)
 
 
 def _load_balancer(context: Context, record: Record) -> Iterator[Symptom]:

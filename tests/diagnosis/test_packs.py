@@ -111,3 +111,12 @@ def test_the_manuals_pack_works():
     result = check(ledger(replicas=1), pack="".join(parts)).json
     assert result["incidents"][0]["cause"]["code"] == "acme-licence-expired"
     assert "acme-one-ledger" in [each["rule"] for each in result["findings"]]
+
+
+def test_a_rule_on_a_misspelt_kind_is_named():
+    pack = write("a.yaml", ACME[: ACME.index("rules:")] + ACME[ACME.index("rules:") :].replace("Ledger.", "Legder."))
+    text = kubesnap("check", dump(node(), *workload("other"), ledger()), "--pack", pack, COLUMNS="200").out
+    assert (
+        "acme-one-ledger could not run: no Legder.acme.example in the snapshot (did you mean Ledger.acme.example?)"
+        in text
+    )

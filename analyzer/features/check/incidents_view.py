@@ -77,7 +77,7 @@ def _effect_tree(incident: Incident, most: int) -> list[Box]:
 def _without_repeat(text: str, incident: Incident) -> str:
     """A controller's message is passed up from object to object, and is quoted only with the cause."""
     quote = incident.cause.message.partition(": ")[2].partition(" (likewise")[0]
-    return text.replace(quote, "(the same message)") if len(quote) >= _LONG_QUOTE else text
+    return text.replace(quote, "(as quoted above)") if len(quote) >= _LONG_QUOTE else text
 
 
 def _badge(incident: Incident) -> Badge:

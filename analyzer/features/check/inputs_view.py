@@ -9,7 +9,7 @@ from analyzer.features.common.view import TEXT
 from analyzer.model.coverage import Collected, Extent
 from analyzer.model.errors import Problem, ProblemCode, Severity
 from analyzer.model.result import Missing, Result, SnapshotSummary
-from analyzer.model.words import counted, listing, timestamp
+from analyzer.model.words import UNDATED, counted, listing, timestamp
 from analyzer.render.document import (
     Badge,
     Block,
@@ -99,7 +99,7 @@ def _facts(summary: SnapshotSummary) -> Facts:
         Fact("Captured", summary.captured_at, f"from {summary.captured_at_source}" if summary.captured_at else ""),
         Fact("Read", ", ".join(f"{key} {count:,}" for key, count in summary.counts.items() if count) or "nothing"),
     ]
-    if summary.now and summary.now != summary.captured_at:
+    if summary.now and summary.now not in (summary.captured_at, UNDATED):
         facts.append(Fact("Ages from", timestamp(summary.now)))
     if summary.skipped:
         facts.append(Fact("Other kinds", listing((f"{kind} {count:,}" for kind, count in summary.skipped.items()), 12)))

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from analyzer.checks.finding import Finding, Findings
+from analyzer.checks.registry import RULES
 from analyzer.model.caveats import ON_MISSING_DATA
 from analyzer.model.coverage import Extent
 from analyzer.model.words import counted, listing
@@ -53,11 +54,16 @@ def _rules(result: Findings) -> Iterator[str]:
         f"{statuses['not_evaluated']} could not run" if statuses["not_evaluated"] else "",
         f"{statuses['partial']} saw only part of the cluster" if statuses["partial"] else "",
     ]
-    findings = [f"{each.severity} {each.rule}{each.baseline_remark}" for each in result.findings if is_told_here(each)]
+    findings = [
+        f"{each.rule} ({each.severity}){each.baseline_remark}" for each in result.findings if is_told_here(each)
+    ]
     if any(parts):
         yield f"Of {counted(len(result.rules), 'rule')}, {' and '.join(filter(None, parts))}."
+    for outcome in result.not_evaluated:
+        if outcome.rule not in RULES:
+            yield f"Your rule {outcome.rule} could not run: {outcome.reason}."
     if findings:
-        yield f"This counts as a finding: {listing(dict.fromkeys(findings))}."
+        yield f"The missing data is itself a finding: {listing(dict.fromkeys(findings))}."
 
 
 def _not_judged(result: Findings) -> Iterator[str]:

@@ -56,7 +56,7 @@ def gate_summary(result: CheckResult) -> str:
         return f"{cannot_tell(result.doubts)} Of the rest: {_severity_counts(result.findings)}."
     failing = len(by_workload(finding for finding in result.findings if fails(finding, result.fail_on)))
     known = len(by_workload(finding for finding in result.findings if finding.in_baseline))
-    verdict = f"Failed on {counted(failing, 'finding')}" if failing else "Passed"
+    verdict = f"Failed on {counted(failing, 'new finding' if known else 'finding')}" if failing else "Passed"
     baseline = f", of which {known:,} in the baseline" if known else ""
     limit = "" if failing or result.is_whole else " The pass covers only what was collected."
     return f"{verdict} (--fail-on {result.fail_on}): {_severity_counts(result.findings)}{baseline}.{limit}"
