@@ -14,7 +14,7 @@ from analyzer.context import Context
 from analyzer.diagnosis import explanations
 from analyzer.diagnosis.case import Case, Explanation, from_event
 from analyzer.diagnosis.proposals import UNEXPLAINED, Because, Candidate, Detail, Grounds, rank
-from analyzer.health.symptoms import Symptom, SymptomKey
+from analyzer.health.symptoms import Failure, Symptom, SymptomKey
 from analyzer.kubernetes.scheduling.verdict import shape
 from analyzer.model.base import Object
 from analyzer.model.incident import Evidence
@@ -167,6 +167,11 @@ def _unexplained(case: Case, tied: Sequence[Candidate]) -> Candidate:
     evidence += case.container.log_evidence if case.container else []
     evidence += [each for candidate in tied for each in candidate.evidence]
     message = "is failing, for one of several reasons" if tied else "is failing, and the snapshot does not show why"
+    advice = ""
     if case.container and case.container.calls_the_unseen:
         message = "cannot reach a server, and the pasted text does not show why"
-    return case.blame(UNEXPLAINED, message, *evidence, detail=Detail.DEFAULT, grounds=Grounds.INFERRED)
+        advice = "Ask for a bundle (kubesnap collect), which has that server and the policies on the way."
+    if case.symptom.failure is Failure.IMAGE_PULL and not tied:
+        message = "cannot pull its image, and the snapshot does not show why"
+        advice = "Collect the pod's events (kubectl describe pod): they have the registry's answer."
+    return case.blame(UNEXPLAINED, message, *evidence, detail=Detail.DEFAULT, grounds=Grounds.INFERRED, advice=advice)

@@ -11,6 +11,7 @@ from analyzer.kubernetes.autoscaling.decision import decisions
 from analyzer.model.base import Ref
 from analyzer.model.hpa import Hpa
 from analyzer.model.once import once
+from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import counted
 from analyzer.relations.owners import BATCH_KINDS
@@ -54,7 +55,9 @@ def harm_of(snapshot: Snapshot, cause: Candidate, ref: Ref, symptoms: Sequence[S
         return Harm(Level.MAY_NOT_SERVE, 0, f"{ref.path} keeps restarting")
     pods = [pod for pod in snapshot.pods_by_workload.get(ref, ()) if pod.live and ref.kind not in BATCH_KINDS]
     if pods and not any(pod.ready for pod in pods) and not pods[0].pasted:
-        return Harm(Level.NOTHING_SERVES, 0, f"{ref.path} has no ready pod")
+        has_all = snapshot.coverage[Pod.KIND].covers(ref.namespace)
+        seen = f"has {counted(len(pods), 'pod')} not ready, and any others were not collected"
+        return Harm(Level.NOTHING_SERVES, 0, f"{ref.path} {'has no ready pod' if has_all else seen}")
     has_unready = not all(pod.ready for pod in pods)
     if has_unready and ready is None:
         return Harm(Level.LESS_SERVES, 0, f"{ref.path} has pods that are not ready")

@@ -16,7 +16,7 @@ from analyzer.masking.text import quoted
 from analyzer.model.event import Event
 from analyzer.model.incident import Evidence
 from analyzer.model.object_events import age, events_of
-from analyzer.model.pod import Pod
+from analyzer.model.pod import Pod, container_called
 from analyzer.model.record import Record
 from analyzer.model.resources import MEMORY
 from analyzer.model.snapshot import Snapshot
@@ -135,7 +135,7 @@ def facts(case: Case) -> dict[str, str]:
     return {
         "namespace": pod.namespace,
         "node": pod.node_name,
-        "container": f"container {container.name}" if container else "its container",
+        "container": container_called(container.name) if container else "its container",
         "image": image,
         "registry": host if slash and re.search("[.:]|^localhost$", host) else "docker.io",
         "pull_secrets": listing(str(each["name"]) for each in spec.fields["imagePullSecrets"].items)

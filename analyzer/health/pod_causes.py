@@ -9,7 +9,7 @@ from analyzer.model.demand import Container
 from analyzer.model.event import Event
 from analyzer.model.node import Node
 from analyzer.model.object_events import events_of
-from analyzer.model.pod import ContainerStatus, Pod, Terminated
+from analyzer.model.pod import ContainerStatus, Pod, Terminated, container_called
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.thresholds import Thresholds
 from analyzer.model.words import counted, duration
@@ -53,11 +53,11 @@ def warnings(snapshot: Snapshot, pod: Pod) -> list[Event]:
 def container_symptom(snapshot: Snapshot, pod: Pod, status: ContainerStatus) -> str | None:
     spec = _spec(pod, status.name)
     is_init = status in pod.init_statuses and not (spec and spec.sidecar)
-    name, state = f"{'init ' if is_init else ''}container {status.name}", status.state
+    name, state = container_called(status.name, is_init), status.state
     if state.waiting and state.waiting.reason == CRASH_LOOP:
         return f"{name} keeps crashing, with {counted(status.restarts, 'restart')}{_last_end(snapshot, pod, status)}"
     if state.waiting and state.waiting.reason in IMAGE_REASONS:
-        return f"{name} cannot pull {spec.image if spec else 'its image'} ({state.waiting.reason})"
+        return f"{name} cannot pull {(spec and spec.image) or 'its image'} ({state.waiting.reason})"
     if state.waiting and state.waiting.reason != "PodInitializing":
         message = state.waiting.message
         return ": ".join(filter(None, (f"{name} is waiting", state.waiting.reason, message)))
@@ -69,7 +69,7 @@ def container_symptom(snapshot: Snapshot, pod: Pod, status: ContainerStatus) -> 
 
 
 def restarts(snapshot: Snapshot, pod: Pod, status: ContainerStatus) -> str:
-    name = f"{'init ' if status in pod.init_statuses else ''}container {status.name}"
+    name = container_called(status.name, status in pod.init_statuses)
     return f"{name} has restarted {counted(status.restarts, 'time')}{_last_end(snapshot, pod, status)}"
 
 

@@ -28,7 +28,7 @@ from analyzer.model.base import Owner, Ref
 from analyzer.model.errors import Severity
 from analyzer.model.node import Node
 from analyzer.model.once import once
-from analyzer.model.pod import ContainerStatus, Pod
+from analyzer.model.pod import ContainerStatus, Pod, container_called
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import duration
 from analyzer.relations.owners import BATCH_KINDS
@@ -105,7 +105,7 @@ def _of_container(context: Context, pod: Pod, status: ContainerStatus) -> Iterat
         yield Symptom(
             Failure.OOM_KILLED,
             pod,
-            f"container {status.name} was {ending(pod, status.name, end)}{when}",
+            f"{container_called(status.name)} was {ending(pod, status.name, end)}{when}",
             {"restarts": status.restarts, "seconds_ago": seconds},
             since=_unready_since(pod) or end.finished_at,
             container=status.name,

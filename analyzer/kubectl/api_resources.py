@@ -88,6 +88,10 @@ def resolve_kind(snapshot: Snapshot, word: str) -> Kind:
     custom = custom_kinds(snapshot)
     if found := next((kind for kind in custom if kind.is_called(word)), built_in):
         return found
+    if named := next((each for each in (*snapshot.workloads, *snapshot.nodes) if each.name == word), None):
+        raise KubesnapError(f'"{word}" is a name, and needs its kind before it, as in {named.ref.argument}')
+    if any(pod.namespace == word for pod in snapshot.pods):
+        raise KubesnapError(f'"{word}" is a namespace: write KIND/NAME, such as deployment/web, and add -n {word}')
     hint = did_you_mean(word, [kind.plural for kind in (*KNOWN_KINDS.values(), *custom)])
     raise KubesnapError(
         f'the snapshot has no resource type "{word}"{hint}. If the cluster has it, collect it with: '

@@ -155,3 +155,8 @@ def _qos(spec: PodResources) -> str:
     if not any(request > 0 or limit > 0 for request, limit in sizes):
         return "BestEffort"
     return "Guaranteed" if all(0 < limit == request for request, limit in sizes) else "Burstable"
+
+
+def container_called(name: str, is_init: bool = False) -> str:
+    noun = "init container" if is_init else "container"
+    return f"{'an' if is_init else 'a'} {noun}" if name.startswith(UNNAMED) else f"{noun} {name}"

@@ -2,6 +2,7 @@ import pytest
 
 import analyzer
 from tests.support import (
+    INCIDENT,
     ago,
     condition,
     container,
@@ -194,3 +195,9 @@ def test_with_pod_level_requests_the_whole_pod_is_the_measure():
         decide(hpa(), deployment(), *pods, *(pod_metrics(f"web-abc-{n}", "100m") for n in range(2))).computed_replicas
         == 1
     )
+
+
+@pytest.mark.parametrize(("word", "said"), [("checkout", "as in deployment/checkout"), ("shop", "add -n shop")])
+def test_a_name_or_a_namespace_in_place_of_a_kind(word, said):
+    outcome = kubesnap("why", word, "-f", INCIDENT)
+    assert (outcome.code, said in outcome.err) == (2, True)

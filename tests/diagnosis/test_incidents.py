@@ -15,7 +15,7 @@ from tests.diagnosis.scenarios.builders import (
     running,
     workload,
 )
-from tests.support import HEALTHY, INCIDENT, condition, kubesnap, node, obj, pod, snapshot, write
+from tests.support import HEALTHY, INCIDENT, as_list, as_yaml, condition, kubesnap, node, obj, pod, snapshot, write
 
 BAD_FLAG, NO_CLASS = LAB / "a6a18eecdb0f.tar.gz", LAB / "7f319a3f674a.tar.gz"
 
@@ -142,3 +142,11 @@ def test_the_restart_threshold_decides_when_restarts_are_an_incident(threshold, 
 def test_an_object_that_rests_is_not_failing(reason, incidents):
     status = {"conditions": [condition("Ready", "False", reason=reason)]}
     assert len(_incidents(obj("acme.example/v1", "Ledger", "main", "shop", status=status))) == incidents
+
+
+@pytest.mark.parametrize(("next_page", "summary"), [("", "has no ready pod"), ("abc", "were not collected")])
+def test_an_outage_is_not_claimed_from_some_of_the_pods(next_page, summary):
+    lone = pod("web-abc-1", None, app="web", status={"phase": "Pending"}, spec={"nodeSelector": {"a": "b"}})
+    page = as_list([node(), lone]) | {"metadata": {"continue": next_page}}
+    (incident,) = analyzer.check(analyzer.load(write("dump.yaml", as_yaml(page)))).incidents
+    assert incident.summary.endswith(summary)

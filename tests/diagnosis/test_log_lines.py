@@ -165,7 +165,9 @@ def test_a_huge_line_keeps_its_start_and_its_end():
 
 
 def test_a_termination_message_tells_where_the_log_does_not():
-    assert quotes(crashing("INFO starting", message="error: no licence")) == ["error: no licence"]
+    assert quotes(crashing("INFO starting", message="error: no licence")) == [
+        "web (its termination message): error: no licence"
+    ]
 
 
 @pytest.mark.parametrize("text", CREDENTIALS)

@@ -331,3 +331,39 @@ def test_no_edit_of_the_text_ends_in_a_traceback(data):
             st.sampled_from(["", lines[at][:cut] + "\n", lines[at][cut:], lines[at].replace("0", "x")])
         )
     assert kubesnap("report", write("mail.txt", "".join(lines)), "-o", "html").code in (0, 2)
+
+
+def findings_in(text):
+    result = analyzer.check(analyzer.load(write("mail.txt", text)))
+    return [(each.rule, each.severity) for each in result.findings if each.rule != "input-partial"]
+
+
+@pytest.mark.parametrize(
+    ("workload", "endpoints", "severities"),
+    [("web", "<none>", ["warning"]), ("other", "<none>", ["info"]), ("web", "10.1.0.4:80", [])],
+)
+def test_a_row_of_a_service_is_judged_by_its_endpoints(workload, endpoints, severities):
+    text = f"""$ kubectl get pods
+NAME   READY   STATUS   RESTARTS   AGE
+{workload}-7d9f8b6c5d-x2k4p 1/1 Running 0 41m
+$ kubectl get svc
+NAME   TYPE        CLUSTER-IP   EXTERNAL-IP   PORT(S)   AGE
+web    ClusterIP   10.96.0.20   <none>        80/TCP    41m
+$ kubectl get endpoints
+NAME   ENDPOINTS     AGE
+web    {endpoints:13} 41m
+"""
+    assert findings_in(text) == [("service-without-endpoints", each) for each in severities]
+
+
+@pytest.mark.parametrize(("age", "found"), [("2h", [("claim-not-bound", "warning")]), ("5s", [])])
+def test_a_row_of_a_claim_that_stays_pending(age, found):
+    heading = "NAME   STATUS    VOLUME   CAPACITY   ACCESS MODES   STORAGECLASS   AGE\n"
+    assert findings_in(f"$ kubectl get pvc\n{heading}data   Pending{'fast':>42}{age:>13}\n") == found
+
+
+def test_a_row_of_a_pod_shows_no_placeholder():
+    table = "$ kubectl get pods\nNAME   READY   STATUS             RESTARTS   AGE\nweb    0/1     ImagePullBackOff   0          4m\n"
+    text = kubesnap("report", write("mail.txt", table)).out
+    assert "pod default/web cannot pull its image, and the snapshot does not show why" in text
+    assert ("<unnamed>" in text, "Ages from" in text) == (False, False)

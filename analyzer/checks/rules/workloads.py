@@ -31,6 +31,7 @@ def workload_on_one_node(snapshot: Snapshot, _: Thresholds) -> Hits:
         if not snapshot.coverage["Pod"].covers(ref.namespace):
             yield Unknown("not every pod of a workload was collected")
         elif open_to(running[0], cluster_of(snapshot)).bit_count() > 1:
-            message = f"all {len(running)} replicas are on {running[0].node_name}"
+            how_many = "both" if len(running) == 2 else f"all {len(running)}"
+            message = f"{how_many} replicas are on {running[0].node_name}"
             place = (running[0].file, running[0].line)
             yield Hit(snapshot.workload(ref) or ref, message, {"replicas": len(running)}, place=place)

@@ -96,7 +96,7 @@ def _summary(copy: "RedactedCopy", output: Path, mapping: Path) -> Iterator[str]
         yield f"  {what}: {count:,}"
     if kinds := copy.emptied_kinds:
         yield f"  all but the metadata and conditions of: {visible(listing(kinds, 6))}"
-    yield f"Messages keep only ordinary words, names and amounts; {copy.masked_messages:,} lost something."
+    yield f"Messages keep only ordinary words, names and amounts. {copy.masked_messages:,} had words masked."
     if copy.pseudonyms:
         yield f"Replaced names, label values, images, hosts and addresses. Do not send {mapping}: it has the real ones."
         yield "Kinds, reasons, condition types, versions, and keys under Kubernetes' own domains are as they were."

@@ -40,6 +40,8 @@ def program_exits(case: Case, container: FailingContainer) -> Proposals:
     advice = "" if container.lines else "Read its previous log (logs --previous), or roll back."
     if case.context.reads_logs and not container.lines:
         advice = "Collect its previous log (kubectl logs --previous): the snapshot does not have it."
+    if container.failed_calls:
+        advice = "It fails on a call to a server. Check that address, the server, and the network between them."
     if not end.exit_code:
         advice = "Keep its process in the foreground, or run it as a Job if it is meant to end."
     # Workloads that fail on the same peer, or with the same long message, are one incident.

@@ -12,7 +12,7 @@ from analyzer.kubernetes.specs.pod_spec import ContainerSpec, spec_of
 from analyzer.masking.text import quoted
 from analyzer.model.fields import Fields
 from analyzer.model.incident import Evidence
-from analyzer.model.pod import ContainerStatus, Pod
+from analyzer.model.pod import ContainerStatus, Pod, container_called
 from analyzer.model.snapshot import Snapshot
 from analyzer.relations.addresses import configured_addresses, resolve
 from analyzer.relations.services import Service
@@ -30,7 +30,7 @@ class FailingContainer:
         self.has_ended = has_just_crashed(context.snapshot, pod, status, context.thresholds)
         """It crashes, rather than runs without getting ready."""
         self.end = status.last_end if self.has_ended else None
-        self.name = f"{'init ' if status in pod.init_statuses else ''}container {status.name}"
+        self.name = container_called(status.name, status in pod.init_statuses)
 
     @property
     def spec(self) -> ContainerSpec | None:
@@ -79,7 +79,9 @@ class FailingContainer:
         return bool(self.pod.pasted and self.failed_calls)
 
     def quote(self, line: str) -> Evidence:
-        return Evidence("log", f"{self.pod.name}: {quoted(line)}")
+        is_from_status = self.lines == readable(self.end_message.splitlines())
+        place = " (its termination message)" if self.lines and is_from_status else ""
+        return Evidence("log", f"{self.pod.name}{place}: {quoted(line)}")
 
     @cached_property
     def log_evidence(self) -> list[Evidence]:

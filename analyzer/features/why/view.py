@@ -25,8 +25,8 @@ def why_view(result: ObjectExplanations, detailed: bool) -> Document:
 
 
 def _section(obj: ObjectExplanation, result: ObjectExplanations, told: set[int], detailed: bool) -> Section:
-    ref = Ref(obj.kind, obj.namespace or "", obj.name)
-    blocks: list[Block] = [Facts([Fact("State", _VERDICTS[obj.well], obj.state)])]
+    ref, verdict = Ref(obj.kind, obj.namespace or "", obj.name), _VERDICTS[obj.well]
+    blocks: list[Block] = [Facts([Fact("State", verdict, "" if obj.state == verdict.text else obj.state)])]
     for number in obj.incidents:
         incident = result.incidents[number]
         if number in told:

@@ -160,7 +160,11 @@ def why_pod(
 def _summary(snapshot: Snapshot, obj: Object) -> str | None:
     if isinstance(obj, Workload) and obj.kind not in BATCH_KINDS:
         ready = ready_replicas(snapshot, obj)
-        return None if ready is None else f"has {ready} of {counted(obj.wanted, 'replica')} ready"
+        if ready is None:
+            return None
+        unready = sum(pod.live and not pod.ready for pod in snapshot.pods_by_workload.get(obj.ref, ()))
+        others = f", and {counted(unready, 'more pod')} not ready" if unready and ready >= obj.wanted else ""
+        return f"has {ready} of {counted(obj.wanted, 'replica')} ready{others}"
     service = services(snapshot).get(obj.path) if obj.kind == "Service" else None
     if pods := selected_pods(snapshot, service) if service else []:
         return f"selects {counted(len(pods), 'pod')}, {sum(pod.ready for pod in pods)} of them ready"

@@ -63,7 +63,7 @@ causes:
     advice: Correct the hook's command, or remove the hook.
   - code: host-port-conflict
     help: Other pods hold a pod's host port on every node that it can use.
-    advice: Drop its hostPort, or run no more replicas than there are nodes.
+    advice: Run no more replicas than there are nodes for them, add a node, or drop its hostPort.
   - code: hpa-at-maximum
     help: An HPA wants more replicas than its maximum allows.
     advice: Raise maxReplicas if the load is real and the cluster has room; otherwise find what drives the metric.
@@ -218,7 +218,7 @@ causes:
     advice: Add nodes in the domains that need them, or relax maxSkew, minDomains or whenUnsatisfiable.
   - code: unexplained
     help: Something is failing, and the snapshot does not show why. The evidence quotes what the cluster recorded.
-    advice: The snapshot does not show why. Collect its events and its pods' logs, and look again.
+    advice: Collect its events and its pods' logs, and look again.
   - code: volume-attach-failed
     help: A pod's volume cannot be attached to its node, or mounted.
     advice: Detach the volume from the node that holds it, or check the CSI driver on the pod's node.

@@ -136,7 +136,7 @@ signatures:
       - (missing|could not load|unable to load|no valid) .{0,20}credentials?|CredentialsProviderError|Authorization Violation
       - AUTH .{0,40}called without any password|serviceaccount/token.{0,10} no such file|provide credentials
       - No such file or directory.{1,4}/var/run/secrets/kubernetes.io|Service token file does not exist
-    means: has no credentials that its server accepts
+    means: fails to authenticate to a server
     sample: 'FATAL: password authentication failed for user "shop"'
   - code: access-denied
     places: [log, status, mount]

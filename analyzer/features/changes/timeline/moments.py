@@ -12,7 +12,7 @@ from analyzer.model.fields import Fields
 from analyzer.model.hpa import Hpa
 from analyzer.model.node import Node
 from analyzer.model.once import once
-from analyzer.model.pod import Pod
+from analyzer.model.pod import Pod, container_called
 from analyzer.model.snapshot import Snapshot
 from analyzer.relations.alerts import alerts_by_subject
 
@@ -156,7 +156,7 @@ def _of_pod(pod: Pod, owner: Ref) -> Iterator[Moment]:
     for status in pod.all_statuses:
         for end in (status.previous, status.state.terminated):
             if end and end.finished_at and end.finished_at.year > 1970 and (end.exit_code or status in pod.statuses):
-                message = f"container {status.name} ended: {ending(pod, status.name, end)}"
+                message = f"{container_called(status.name)} ended: {ending(pod, status.name, end)}"
                 yield Moment(
                     end.finished_at,
                     "container",
