@@ -186,22 +186,23 @@ class Benchmark:
 
     def memory(self) -> None:
         heading("The largest commands at 150,000 pods", "MiB over 768", "target")
-        alike, other, unique = (
-            self.inputs.dump(150_000),
-            self.inputs.dump(150_000, seed=2),
-            self.inputs.dump(150_000, "--unique"),
-        )
+        alike, unique = self.inputs.dump(150_000), self.inputs.dump(150_000, "--unique")
         copy = self.inputs.folder / "redacted.yaml"
         cases: dict[str, list[str | Path]] = {
             "report -o html": ["report", alike, "-o", "html"],
-            "diff": ["diff", alike, other],
-            "redact --anonymize": ["redact", alike, "--anonymize", "--output-file", copy],
             "report -o html, no two pods alike": ["report", unique, "-o", "html"],
             "whatif --drain ZONE, no two pods alike": ["whatif", unique, "--drain", ZONE],
+            "timeline, no two pods alike": ["timeline", unique],
+            "diff, no two pods alike on one side": ["diff", alike, unique],
+            "redact --anonymize, no two pods alike": ["redact", unique, "--anonymize", "--output-file", copy],
         }
         for name, arguments in cases.items():
             cost = self.kubesnap(*arguments, runs=1)
             row(name, cost, cost.mib / 768, "1")
+        Path(f"{copy}.mapping").unlink()
+        cost = measure([*KUBESNAP, "use", str(unique)], self.output)
+        row("use, no two pods alike", cost, cost.mib / 768, "1")
+        measure([*KUBESNAP, "use", "--clear"], self.output)
 
     def index(self, pods: int) -> None:
         dump, fixture = self.inputs.dump(pods), ROOT / "fixtures/incident.yaml"
