@@ -11,7 +11,7 @@ from analyzer.features.check.check import context_of
 from analyzer.features.whatif.aftermath.claims import unbindable_claims
 from analyzer.features.whatif.aftermath.cluster import cluster_after
 from analyzer.features.whatif.aftermath.connections import cut_connections
-from analyzer.features.whatif.aftermath.memory import slips_in_memory
+from analyzer.features.whatif.aftermath.templates import slips_in_memory
 from analyzer.features.whatif.aftermath.services import endpoint_doubts, lost_backends, lost_endpoints
 from analyzer.features.whatif.references import lost_references
 from analyzer.features.whatif.results import Breakage, Check
