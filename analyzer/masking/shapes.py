@@ -36,6 +36,8 @@ _SHAPES = (
     ("-u", r"\s(?:-u ?|--user[ =])[\"']?[^\s:\"']{1,100}:(?!\d{1,6}\b)([^\s\"']+)"),
     ("identified", rf"\bidentified (?:with \w+ )?by {_ARGUMENT}"),
     ("auth", r"(?-i:\bAUTH) (?:(?:default|PLAIN|LOGIN) )?(?!failed|<)([^\s\"',]+)"),
+    ("auth", r"""["'](?:auth|hello)\\?["'], ?(?:\\?"?args\\?"?: ?\[ ?)(\\?["'][^\]]{1,300}?) ?\]"""),
+    ("auth", r"""\[ ?\\?["']auth\\?["'], ?(\\?["'][^\]]{1,300}?) ?\]"""),
     # What says itself that it is one
     ("eyj", r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*)"),
     ("", r"\b((?-i:A[KS]IA[0-9A-Z]{16}|AIza[\w-]{30,}|ya29\.[\w.-]{20,}|hv[sb]\.[\w-]{20,}|SG\.[\w.-]{20,}))"),

@@ -218,3 +218,15 @@ def test_an_argument_is_shown_only_where_it_is_plainly_harmless(line, shown):
 )
 def test_which_settings_are_plainly_harmless(name, value, harmless):
     assert is_harmless(name, value) is harmless
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "WRONGPASS invalid username-password pair { command: { name: 'auth', args: [ 'Lynx2026!' ] } }",
+        '{"command":{"name":"auth","args":["default","Lynx2026!"]}}',
+        "command: [ 'AUTH', 'Lynx2026!' ] failed",
+    ],
+)
+def test_the_arguments_of_a_redis_login_are_masked(text):
+    assert "Lynx" not in after(text)
