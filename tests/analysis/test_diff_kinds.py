@@ -93,3 +93,9 @@ def test_an_old_object_of_a_kind_that_was_not_collected_is_not_new():
 def test_damage_may_hide_a_change():
     paths = [dump(node(), *BASE, pod("q", cpu=cpu), name=f"{cpu}.yaml") for cpu in ("x", "y")]
     assert [kubesnap("diff", *paths, *flags).code for flags in ((), ("--exit-code",))] == [0, 3]
+
+
+def test_a_custom_kind_is_not_collected_with_its_built_in_namesake():
+    longhorn = [obj("longhorn.io/v1beta2", "Node", name, "storage") for name in ("a", "b")]
+    assert changes([*longhorn, thing()], []) == []
+    assert changes(longhorn, longhorn[:1]) == ["node storage/b was removed"]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal, TypeVar
 
-from analyzer.features.changes.diff.kinds import Collection
+from analyzer.features.changes.diff.kinds import Collection, collected_as
 from analyzer.model.base import Object, Ref, Value
 from analyzer.model.built_in_kinds import KNOWN_KINDS
 from analyzer.model.record import group_kind
@@ -91,14 +91,15 @@ class Sides:
         """Each object with its other self. One that is on one side only comes if the other side would have it."""
         old, new = ({(obj.ref, group_kind(obj)): obj for obj in objects(side)} for side in (self.before, self.after))
         for key in sorted(old.keys() | new.keys()):
-            ref, _ = key
-            if key not in new and not self._later.would_have(ref, self._earlier):
-                self.note_unknown(_plural(ref.kind), "after")
-            elif key not in old and not self._earlier.would_have(ref, self._later, new[key].created):
-                self.note_unknown(_plural(ref.kind), "before")
+            ref, kind = key
+            sought = ref._replace(kind=collected_as(kind.kind, kind.group))
+            if key not in new and not self._later.would_have(sought, self._earlier):
+                self.note_unknown(_plural(sought.kind), "after")
+            elif key not in old and not self._earlier.would_have(sought, self._later, new[key].created):
+                self.note_unknown(_plural(sought.kind), "before")
             else:
-                if ref.kind not in self._later.kinds:
-                    self._taken_as_none.add(_plural(ref.kind))
+                if sought.kind not in self._later.kinds:
+                    self._taken_as_none.add(_plural(sought.kind))
                 yield ref, old.get(key), new.get(key)
 
     def note_unknown(self, what: str, side: str) -> None:

@@ -36,6 +36,12 @@ def _is_built_in_group(group: str) -> bool:
     return "." not in group or group.endswith((".k8s.io", ".openshift.io"))
 
 
+def collected_as(kind: str, group: str) -> str:
+    """That all Nodes were collected says nothing of Longhorn's, nor Services of Knative's."""
+    is_namesake = kind in KNOWN_KINDS and group != KNOWN_KINDS[kind].group and not _is_built_in_group(group)
+    return f"{kind}.{group}" if is_namesake else kind
+
+
 def _is_bookkeeping(snapshot: Snapshot, record: Record) -> bool:
     if record.owner and record.owner.kind == "Pod":
         return True
@@ -63,7 +69,7 @@ class Collection(Value, frozen=True):
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Collection":
         held = [(kind, index) for kind, index in snapshot.objects.items() if index]
-        held += [(kind.kind, index) for kind, index in snapshot.records.items()]
+        held += [(collected_as(kind.kind, kind.group), index) for kind, index in snapshot.records.items()]
         namespaces = {
             "",
             *snapshot.coverage["Pod"].namespaces,
@@ -80,8 +86,8 @@ class Collection(Value, frozen=True):
         }
         is_damaged = any(problem.severity is Severity.ERROR for problem in snapshot.problems)
         for kind, records in snapshot.records.items():
-            if kind.kind not in KNOWN_KINDS and not is_damaged:
-                complete |= {(kind.kind, record.namespace) for record in records.values()}
+            if (name := collected_as(kind.kind, kind.group)) not in KNOWN_KINDS and not is_damaged:
+                complete |= {(name, record.namespace) for record in records.values()}
         is_whole_dump = snapshot.layouts == ("kubectl output",) and snapshot.has_all("Pod") and not is_damaged
         lost = {kind for kind in KNOWN_KINDS if snapshot.has_lost(kind)}
         return cls(complete, {kind for kind, _ in held} - _BOOKKEEPING, is_whole_dump, lost, snapshot.captured_at)

@@ -11,7 +11,7 @@ import msgspec
 
 from analyzer.features.changes.diff.any_kind import metadata_spec, object_spec
 from analyzer.features.changes.diff.change import Detail, Direction
-from analyzer.features.changes.diff.kinds import Collection, other_objects
+from analyzer.features.changes.diff.kinds import Collection, collected_as, other_objects
 from analyzer.features.changes.diff.objects import hpa_settings, node_settings
 from analyzer.features.changes.diff.specs import Spec, joined, plain_spec, spec_details, workload_spec
 from analyzer.features.changes.diff.suspects import names_in
@@ -60,8 +60,8 @@ class SpecStore:
         objects += self._of_workloads(snapshot)
         for obj in other_objects(snapshot):
             key = (snapshot.store.text(obj), obj.value_digests if isinstance(obj, Record) else None)
-            address = self._address(key, partial(_spec_by, object_spec, snapshot, obj))
-            objects.append(Setting(obj.ref, obj.kind, address, group_kind(obj).group, obj.created))
+            address, group = self._address(key, partial(_spec_by, object_spec, snapshot, obj)), group_kind(obj).group
+            objects.append(Setting(obj.ref, collected_as(obj.kind, group), address, group, obj.created))
         return Settings(objects, Collection.of(snapshot), snapshot.is_redacted)
 
     def spec(self, address: int) -> Spec:
@@ -111,6 +111,7 @@ def _as_key(spec: Spec) -> object:
 
 class _Seen(NamedTuple):
     address: int
+    group: str
     time: datetime
     is_redacted: bool
     collection: Collection
@@ -132,13 +133,14 @@ class ChangeLog:
         for ref in [ref for ref in self._latest if ref not in present]:
             sources = self._latest[ref]
             # A workload that has no pods any more may only be scaled to zero.
-            source = _FROM_PODS if list(sources) == [_FROM_PODS] else ref.kind
-            seen_in = max(sources.values(), key=lambda each: each.time).collection
-            if settings.collection.would_have(ref._replace(kind=source), seen_in):
-                self._note(ref, "removed", [], max(each.time for each in sources.values()), time)
+            last = max(sources.values(), key=lambda each: each.time)
+            source = _FROM_PODS if list(sources) == [_FROM_PODS] else collected_as(ref.kind, last.group)
+            if settings.collection.would_have(ref._replace(kind=source), last.collection):
+                self._note(ref, "removed", [], last.time, time)
                 del self._latest[ref]
         for setting in settings.objects:
-            self._compare(setting, _Seen(setting.address, time, settings.is_redacted, settings.collection))
+            seen = _Seen(setting.address, setting.group, time, settings.is_redacted, settings.collection)
+            self._compare(setting, seen)
         self._previous = settings, time
 
     def names_used_by(self, ref: Ref) -> set[str]:
