@@ -43,7 +43,8 @@ class Terminal(Value, frozen=True):
 
     def wrap(self, text: str, prefix: str = "") -> list[str]:
         """With a hanging indent as wide as the prefix."""
-        lines = wrap(text, max(self.width - len(prefix), 10))
+        margin = 1 if "::" in text else 0  # a line that starts with it is escaped later, and grows by a backslash
+        lines = wrap(text, max(self.width - len(prefix) - margin, 10))
         return [((" " * len(prefix) if index else prefix) + line).rstrip() for index, line in enumerate(lines)]
 
     def styled(self, text: str, *codes: str) -> str:

@@ -172,3 +172,95 @@ def test_memory_without_its_unit(resources, verdict, breaks):
 def test_a_namespace_of_which_the_snapshot_has_nothing(namespace, is_told):
     result = apply(running(), merged(deployment("next"), {"metadata": {"namespace": namespace}}))
     assert any(f"The namespace {namespace} may not exist" in each for each in result.caveats) == is_told
+
+
+def with_container(**fields):
+    return web(containers=[container(image="app:2") | fields])
+
+
+PROBE = {"httpGet": {"port": "health"}}
+
+
+@pytest.mark.parametrize(
+    ("change", "breaks"),
+    [
+        (with_container(image="example.com/app:"), [("pod-image-pull-failing", "web", True)]),
+        (with_container(image="example.com/Shop/app:1"), [("pod-image-pull-failing", "web", True)]),
+        (with_container(image="example.com/app:${TAG}"), [("pod-image-pull-failing", "web", True)]),
+        (with_container(image="Example.com:5000/app:RC1"), []),
+        (with_container(securityContext={"runAsNonRoot": True, "runAsUser": 0}), [("pod-config-error", "web", True)]),
+        (web(securityContext={"runAsNonRoot": True, "runAsUser": 0}), [("pod-config-error", "web", True)]),
+        (
+            merged(
+                with_container(securityContext={"runAsUser": 7}),
+                {"spec": {"template": {"spec": {"securityContext": {"runAsNonRoot": True, "runAsUser": 0}}}}},
+            ),
+            [],
+        ),
+        (with_container(readinessProbe=PROBE), [("pod-not-ready", "web", True)]),
+        (with_container(livenessProbe=PROBE), [("pod-not-ready", "web", False)]),
+        (with_container(readinessProbe=PROBE, ports=[{"name": "health", "containerPort": 81}]), []),
+    ],
+)
+def test_a_template_whose_pods_cannot_run(change, breaks):
+    assert broken(apply(running(), change)) == breaks
+
+
+def test_a_fault_that_the_live_pods_have_is_not_new():
+    live = running(spec={"containers": [container(readinessProbe=PROBE)]})
+    assert broken(apply(live, with_container(readinessProbe=PROBE))) == []
+
+
+@pytest.mark.parametrize(
+    ("image", "limit", "fails"),
+    [("app:1", "200Mi", [True]), ("app:2", "200Mi", [False]), ("app:1", "300Mi", [False]), ("app:1", "400Mi", [])],
+)
+def test_a_limit_below_what_a_container_uses(image, limit, fails):
+    live = running(spec={"containers": [container(image="app:1")]})
+    usage = [{"name": "app", "usage": {"cpu": "1m", "memory": "340Mi"}}]
+    live.append(obj("metrics.k8s.io/v1beta1", "PodMetrics", live[-1]["metadata"]["name"], "shop", containers=usage))
+    result = apply(live, with_container(image=image, resources={"limits": {"memory": limit}}))
+    assert [each.fails for each in result.breaks if each.rule == "pod-oom-killed"] == fails
+
+
+@pytest.mark.parametrize(("count", "are_apart", "fails"), [(2, True, [True]), (2, False, [False]), (1, True, [])])
+def test_replicas_that_share_a_volume_for_one_node(count, are_apart, fails):
+    term = {"topologyKey": "kubernetes.io/hostname", "labelSelector": {"matchLabels": {"app": "web"}}}
+    affinity = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term] * are_apart}}
+    change = web(count, volumes=[{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}], affinity=affinity)
+    result = apply([*running(), FAST], claim(storageClassName="fast"), change)
+    assert [each.fails for each in result.breaks if each.rule == "pod-not-ready"] == fails
+
+
+@pytest.mark.parametrize(("port", "breaks"), [(81, [("workload-address-unknown", "front", True)]), (80, [])])
+def test_a_port_that_a_client_names(port, breaks):
+    client = merged(deployment("front", count=1), {"spec": {"template": CALLING}})
+    assert broken(apply([*running(), service(), client], service(port=port))) == breaks
+
+
+@pytest.mark.parametrize(
+    ("was", "name", "fails"), [("nginx", "traefik", [True]), (None, "traefik", [False]), (None, "nginx", [])]
+)
+def test_an_ingress_of_a_class_that_does_not_exist(was, name, fails):
+    def of_class(class_name):
+        return merged(ingress(), {"spec": {"ingressClassName": class_name}})
+
+    live = [
+        *running(),
+        service(),
+        obj("networking.k8s.io/v1", "IngressClass", "nginx"),
+        *([of_class(was)] if was else []),
+    ]
+    assert [each.fails for each in apply(live, of_class(name)).breaks] == fails
+
+
+@pytest.mark.parametrize(("minimum", "placed", "verdict"), [(2, 0, "yes"), (3, 1, "yes"), (9, 2, "no")])
+def test_an_hpa_that_is_applied_alone_scales_its_target(minimum, placed, verdict):
+    spec = {
+        "scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"},
+        "minReplicas": minimum,
+        "maxReplicas": 20,
+    }
+    # The node has 4 cpu, and so room for two more replicas.
+    result = apply(running(cpu="1"), obj("autoscaling/v2", "HorizontalPodAutoscaler", "web", "shop", spec=spec))
+    assert (len(result.placed), result.verdict) == (placed, verdict)

@@ -1,5 +1,6 @@
 """What to do about a no or a doubt, in a few lines under the verdict."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from analyzer.features.whatif.results import Check, WhatIf
@@ -7,7 +8,7 @@ from analyzer.render.document import Fact
 
 _MOST = 3
 _FOR_A_CHECK = {
-    Check.ADMISSION: "change the manifest, or the quota or policy that refuses it",
+    Check.ADMISSION: "correct the manifest, add what it lacks, or change the quota or policy",
     Check.REFERENCES: "add the ConfigMap, Secret or claim that it needs, or correct the name",
     Check.STEADY_STATE: "lower its requests or replicas, or add nodes",
     Check.ROLLOUT: "make room for its new pods",
@@ -32,10 +33,13 @@ def _fixes(result: WhatIf) -> Iterator[tuple[str, str]]:
     """Each with its object. The first for an object is the most exact."""
     for each in result.refused:
         yield f"{each.kind.lower()} {each.name}", f"correct what the API server refuses, at {each.file}:{each.line}"
+    waiting = Counter((pod.namespace, pod.workload) for pod in result.unplaced)
     for pod in result.unplaced:
         kind, _, name = pod.workload.partition("/")
-        changes = "; and ".join(pod.nearest_miss.changes) if pod.nearest_miss else ""
-        yield f"{kind} {pod.namespace}/{name}", changes or "add a node that it can run on"
+        miss, fix = pod.nearest_miss, "add nodes that it can run on, or run fewer replicas"
+        if miss and miss.changes and miss.helps >= waiting[pod.namespace, pod.workload]:
+            fix = "; and ".join(miss.changes)
+        yield f"{kind} {pod.namespace}/{name}", fix
     for workload in result.workloads:
         for verdict in workload.verdicts:
             if verdict.passed is False and verdict.check in _FOR_A_CHECK:

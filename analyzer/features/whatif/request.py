@@ -85,6 +85,9 @@ def simulate(
             plan.caveats.append("--hpa-max finds no HPA, in the snapshot or in the manifests.")
     replicas = {sizes.find_workload(snapshot, applied, name, namespaces): size for name, size in request.scale.items()}
     maxima = {ref: maximum for ref, maximum in maxima.items() if ref not in replicas}
+    replicas = (
+        sizes.new_bounds(snapshot, applied, [each for each in manifests if each.object.ref not in refusals]) | replicas
+    )
 
     planner = Planner(policies, manifests, {hpa.target: hpa for hpa in hpas if not hpa.custom_group}, plan.drained)
     for ref, manifest in applied.items():

@@ -66,3 +66,17 @@ def _has_target(snapshot: Snapshot, applied: Mapping[Ref, Manifest], hpa: Hpa) -
             return True
     target = find_target(snapshot, hpa)
     return target.exists is not False and bool(target.template or live_pods(snapshot, hpa.target))
+
+
+def new_bounds(snapshot: Snapshot, applied: Mapping[Ref, Manifest], manifests: Sequence[Manifest]) -> dict[Ref, int]:
+    """The sizes to which the manifests' HPAs force workloads that have no manifest. One at zero stays there."""
+    forced = {}
+    for hpa in (each.object for each in manifests if isinstance(each.object, Hpa)):
+        live, workload = snapshot.index(Hpa).get(hpa.path), snapshot.workload(hpa.target)
+        is_same = live and (live.target, live.minimum, live.max_replicas) == (hpa.target, hpa.minimum, hpa.max_replicas)
+        if is_same or hpa.target in applied or hpa.target.kind in _FIXED_SIZE or not _has_target(snapshot, {}, hpa):
+            continue
+        size = workload.wanted if workload else len(live_pods(snapshot, hpa.target))
+        if size and not hpa.minimum <= size <= hpa.max_replicas:
+            forced[hpa.target] = max(hpa.minimum, min(size, hpa.max_replicas))
+    return forced

@@ -40,7 +40,10 @@ def _fit_line(result: WhatIf) -> str:
 
 
 def _obstacles(result: WhatIf) -> Iterator[str]:
-    for check, words in ((Check.AFTERWARDS, "something breaks for"), (Check.UPGRADE, "the upgrade is held up by")):
+    for check, words in (
+        (Check.AFTERWARDS, "something would fail afterwards, see"),
+        (Check.UPGRADE, "the upgrade is held up by"),
+    ):
         if broken := dict.fromkeys(str(each.ref) for each in result.breaks if each.check is check and each.fails):
             yield f"{words} {listing(broken, 3)}"
     if result.drain_blockers:

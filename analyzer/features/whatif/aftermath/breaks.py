@@ -11,8 +11,14 @@ from analyzer.features.check.check import context_of
 from analyzer.features.whatif.aftermath.claims import unbindable_claims
 from analyzer.features.whatif.aftermath.cluster import cluster_after
 from analyzer.features.whatif.aftermath.connections import cut_connections
-from analyzer.features.whatif.aftermath.templates import slips_in_memory
-from analyzer.features.whatif.aftermath.services import endpoint_doubts, lost_backends, lost_endpoints
+from analyzer.features.whatif.aftermath.services import (
+    endpoint_doubts,
+    lost_backends,
+    lost_endpoints,
+    lost_ingress_classes,
+    lost_ports,
+)
+from analyzer.features.whatif.aftermath.templates import template_faults
 from analyzer.features.whatif.references import lost_references
 from analyzer.features.whatif.results import Breakage, Check
 from analyzer.kubernetes.rollouts.change import Change
@@ -46,11 +52,13 @@ def what_breaks(
         doubts.add(doubt, ref)
     direct = [
         *lost_endpoints(snapshot, after),
+        *lost_ports(snapshot, after),
         *lost_backends(snapshot, after),
+        *lost_ingress_classes(snapshot, after, manifests),
         *unbindable_claims(snapshot, after, manifests),
         *cut_connections(snapshot, after),
         *lost_references(snapshot, after, manifests),
-        *slips_in_memory(changes),
+        *template_faults(snapshot, after, changes),
     ]
     found = [each for each in direct if not _is_excused(after, config, each)]
     told = {each.ref for each in found}

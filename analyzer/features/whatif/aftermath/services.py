@@ -1,14 +1,20 @@
 """Services and routes that work now, and would not after a change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from msgspec import structs
 
 from analyzer.checks.doubts import gap_in
 from analyzer.features.whatif.results import Breakage
 from analyzer.kubernetes.specs.pod_spec import spec_of
 from analyzer.model.base import Ref
 from analyzer.model.doubt import Doubt
+from analyzer.model.fields import Fields
+from analyzer.model.manifest import Manifest
 from analyzer.model.pod import Pod
 from analyzer.model.snapshot import Snapshot
+from analyzer.model.words import listing
+from analyzer.relations.addresses import resolve, workload_addresses
 from analyzer.relations.backends import gateway_routes, route_fault
 from analyzer.relations.services import Service, names_port, selected_pods, selected_workloads, services
 
@@ -82,3 +88,34 @@ def lost_backends(before: Snapshot, after: Snapshot) -> Iterator[Breakage]:
         if (route.ingress.ref, route.service, route.port) not in known and (fault := route_fault(after, route)):
             advice = "Correct the route's backend, or add the Service."
             yield Breakage.afterwards("ingress-backend-missing", route.ingress, fault, advice)
+
+
+def lost_ports(before: Snapshot, after: Snapshot) -> Iterator[Breakage]:
+    """Ports that the change takes from a Service, and that a workload's settings name."""
+    taken = {
+        (old.record.path, port.number)
+        for old, new in _pairs(before, after)
+        for port in old.ports
+        if not new.is_headless and port.number not in {each.number for each in new.ports}
+    }
+    for workload, address in workload_addresses(after) if taken else ():
+        service = resolve(after, address.host, workload.namespace)
+        if service and (service.record.path, address.port) in taken:
+            message = f"{address.source} names port {address.port}, which Service {service.record.path} would lose"
+            advice = "Keep the port, or change the address in the same release."
+            yield Breakage.afterwards("workload-address-unknown", workload, message, advice)
+
+
+def lost_ingress_classes(before: Snapshot, after: Snapshot, manifests: Sequence[Manifest]) -> Iterator[Breakage]:
+    """Some controllers answer to a name without an IngressClass, so for a new Ingress this is only a risk."""
+    classes = after.records_of("IngressClass")
+    for manifest in manifests if before.records_of("IngressClass") else ():
+        ingress, name = manifest.object, str(manifest.fields["spec"]["ingressClassName"])
+        if ingress.kind != "Ingress" or not name or name in classes:
+            continue
+        live = before.find_any(ingress.ref)
+        old_name = str(Fields.of(before, live)["spec"]["ingressClassName"]) if live else ""
+        if old_name != name:
+            message = f"its IngressClass {name} does not exist (there is {listing(classes)})"
+            breakage = Breakage.afterwards("object-not-ready", ingress, message, "Correct its ingressClassName.")
+            yield structs.replace(breakage, fails=old_name in classes)
