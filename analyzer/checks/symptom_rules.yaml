@@ -278,7 +278,8 @@
     The status of a custom resource, or of another kind with no rule of its own, reports a failure.
 
     A pack decides if it knows the kind. Otherwise its conditions do, at any depth, then its phase, then a warning
-    that keeps coming. An object that is paused, or still being set up, is not reported.
+    that keeps coming. An object that is paused, or still being set up, is not reported. Events that are pasted
+    without their object count too.
   advice: Read its conditions, and the log of the operator that owns it.
   command: kubesnap get {kind} {name} -n {namespace} -o yaml
   thresholds: [not_ready_seconds]

@@ -42,7 +42,9 @@ def harm_of(snapshot: Snapshot, cause: Candidate, ref: Ref, symptoms: Sequence[S
     if workload and ready is not None and ready < workload.wanted:
         hpa = autoscalers(snapshot).get(ref)
         needed = max(workload.wanted, (hpa and decisions(snapshot)[hpa.path].unbounded_replicas) or 0)
-        text = f"{ref.path} runs {ready} of the {counted(needed, 'replica')} that it needs"
+        text = f"{ref.path} runs {ready} of the {needed:,} replicas that it needs"
+        if needed == 1:
+            text = f"{ref.path} is down: its only replica is not ready"
         return Harm(Level.LESS_SERVES if ready else Level.NOTHING_SERVES, ready - needed, text)
     if failures & {Failure.NO_ENDPOINTS, Failure.BACKEND_MISSING}:
         return Harm(Level.NOTHING_SERVES, 0, f"{ref} has no backend to send traffic to")

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from analyzer.model.base import Object, Ref, Value
+from analyzer.model.fields import Fields
 from analyzer.model.object_events import age, events_of
 from analyzer.model.once import once
 from analyzer.model.snapshot import Snapshot
@@ -40,7 +41,7 @@ def create_failure(snapshot: Snapshot, workload: Workload) -> CreateFailure | No
 
 @once
 def refused_elsewhere(snapshot: Snapshot) -> Mapping[Ref, CreateFailure]:
-    """The workloads that were not collected, but whose events say that they cannot create pods."""
+    """The workloads of which only the events say that they cannot create pods."""
     found = {}
     for event in snapshot.events:
         ref = event.subject.ref
@@ -51,9 +52,17 @@ def refused_elsewhere(snapshot: Snapshot) -> Mapping[Ref, CreateFailure]:
         if ref.kind == "ReplicaSet":
             ref = Ref("Deployment", ref.namespace, ref.name.rpartition("-")[0] or ref.name)
         pods = snapshot.pods_by_workload.get(ref, ())
-        if not snapshot.find(ref) and not _created_since(event.last_seen, pods, ""):
+        workload = snapshot.workload(ref)
+        if (not workload or _is_rolling_out(snapshot, workload)) and not _created_since(event.last_seen, pods, ""):
             found[ref] = CreateFailure(event.message, event.first_seen)
     return found
+
+
+def _is_rolling_out(snapshot: Snapshot, workload: Workload) -> bool:
+    """Of a Deployment whose own status does not tell of the refusal, and whose ReplicaSet was not collected."""
+    status = Fields.of(snapshot, workload)["status"]
+    is_behind = bool(status) and status["updatedReplicas"].integer < workload.wanted
+    return is_behind and bool(workload.status_replicas) and not create_failure(snapshot, workload)
 
 
 def _lacks_pods(snapshot: Snapshot, workload: Workload) -> bool:

@@ -26,6 +26,7 @@ from analyzer.health.symptoms import (
     Unknown,
     seconds_since,
 )
+from analyzer.health.warnings import warned_of_unseen
 from analyzer.health.workloads import uncollected_workload_symptoms, workload_health
 from analyzer.masking.text import quoted
 from analyzer.model.base import Object, Ref
@@ -96,7 +97,8 @@ def cluster_health(context: Context) -> ClusterHealth:
             observed += [*symptoms, *unknowns]
             not_judged[kind.kind] += state is State.NOT_JUDGED and not symptoms
     by_ref, by_failure = defaultdict(list), defaultdict(list)
-    for each in (*observed, *uncollected_workload_symptoms(snapshot), *alarms(context), *stuck_drains(snapshot)):
+    observed += [*uncollected_workload_symptoms(snapshot), *warned_of_unseen(snapshot)]
+    for each in (*observed, *alarms(context), *stuck_drains(snapshot)):
         by_failure[each.failure].append(each)
         if isinstance(each, Symptom):
             by_ref[each.ref].append(each)

@@ -9,7 +9,7 @@ from analyzer.context import Context
 from analyzer.health.symptoms import Failure, Observations, State, Symptom, is_recent, seconds_since
 from analyzer.kubernetes.specs.pod_spec import spec_of
 from analyzer.masking.text import quoted
-from analyzer.model.base import Ref, Value
+from analyzer.model.base import Pasted, Ref, Value
 from analyzer.model.errors import Severity
 from analyzer.model.fields import Fields
 from analyzer.model.object_events import age, events_of, occurrences
@@ -27,7 +27,7 @@ class FailedJob(Value, frozen=True):
     time: datetime | None
 
 
-_DAY = 86_400
+_HOUR, _DAY = 3600, 86_400
 _WIND_DOWN_SECONDS = 60
 _SKIPPED_RUNS = 3
 _SIDECAR = re.compile("proxy|sidecar|agent|envoy|linkerd|daprd|fluent|beat|log|exporter|collector|tunnel")
@@ -58,7 +58,7 @@ def job_health(context: Context, workload: Workload) -> Observations:
             since=failed.time,
             is_current=workload.kind == "CronJob" or (seconds <= _DAY and not _was_redone(snapshot, workload)),
         )
-    if stuck := _stuck(snapshot, workload):
+    if stuck := _stuck(snapshot, workload) or _unfinished_row(snapshot, workload):
         yield stuck
         return
     events = events_of(snapshot, workload, *_MISSED_RUNS, "SuccessfulCreate") if workload.kind == "CronJob" else []
@@ -129,6 +129,20 @@ def _stuck(snapshot: Snapshot, workload: Workload) -> Symptom | None:
         return None
     message = f"its Job {runs[0].name} has run for {duration(seconds)}{blocking}"
     return Symptom(Failure.JOB_STUCK, workload, message, since=runs[0].created)
+
+
+def _unfinished_row(snapshot: Snapshot, workload: Workload) -> Symptom | None:
+    """Before 1.30, `get jobs` shows a failed Job as it does one that runs."""
+    runs = children(snapshot).get(workload.ref, ()) if workload.kind == "CronJob" else [workload]
+    if not runs or runs[0].pasted is not Pasted.FRAGMENT or runs[0].conditions or pods_of(snapshot, runs[0]):
+        return None
+    seconds = snapshot.seconds_since(runs[0].created) or 0
+    if seconds <= _HOUR or Fields.of(snapshot, runs[0])["status"]["active"]:
+        return None
+    who = "" if runs[0] is workload else f"its last Job, {runs[0].name}, "
+    message = f"{who}has not completed in {duration(seconds)}: it has failed, or still runs"
+    advice = "Ask for `kubectl describe job`, and for the logs of its pods."
+    return Symptom(Failure.JOB_STUCK, workload, message, advice=advice, is_current=False)
 
 
 def job_failure(snapshot: Snapshot, workload: Workload) -> FailedJob | None:

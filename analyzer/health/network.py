@@ -52,16 +52,20 @@ def service_health(context: Context, record: Record) -> Observations:
 
 
 def _by_endpoints_alone(snapshot: Snapshot, service: Service) -> Observations:
-    """A row of `get services` shows no selector. Pods of the same name show that it is meant to serve."""
+    """A row of `get services` shows no selector."""
     record, is_served = service.record, has_ready_endpoints(snapshot, service)
     if is_served:
         yield State.HEALTHY
     elif is_served is False:
-        refs = (*snapshot.pods_by_workload, *(each.ref for each in snapshot.workloads if each.wanted))
-        is_missed = any(ref.path == record.path for ref in refs)
-        advice = "Compare its selector with the pods' labels (kubectl describe service, and get pods --show-labels)."
-        severity = None if is_missed else Severity.INFO
-        yield Symptom(Failure.NO_ENDPOINTS, record, "no ready endpoint", {}, severity, advice, is_current=False)
+        yield _without_endpoints(snapshot, record)
+
+
+def _without_endpoints(snapshot: Snapshot, record: Record) -> Symptom:
+    """Pasted text shows none of its pods. A workload of the same name shows that it is meant to serve."""
+    refs = (*snapshot.pods_by_workload, *(each.ref for each in snapshot.workloads if each.wanted))
+    severity = None if any(ref.path == record.path for ref in refs) else Severity.INFO
+    advice = "Compare its selector with the pods' labels (kubectl describe service, and get pods --show-labels)."
+    return Symptom(Failure.NO_ENDPOINTS, record, "no ready endpoint", {}, severity, advice, is_current=False)
 
 
 def _load_balancer(context: Context, record: Record) -> Iterator[Symptom]:
@@ -106,7 +110,7 @@ def _unserved(context: Context, service: Service) -> Symptom | State:
     if live and all(is_standby(snapshot, pod) for pod in live):
         return State.HEALTHY
     if record.pasted and not nearly_selected(snapshot, service) and not (behind and not running):
-        return symptom("no ready endpoint", is_missed=bool(live or running))
+        return symptom("no ready endpoint") if live or running else _without_endpoints(snapshot, record)
     if live:
         return symptom(f"no ready endpoint: it selects {counted(len(live), 'pod')}, none of them ready")
     if running or (pods and not behind):

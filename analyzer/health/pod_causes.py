@@ -70,6 +70,8 @@ def container_symptom(snapshot: Snapshot, pod: Pod, status: ContainerStatus) -> 
 
 def restarts(snapshot: Snapshot, pod: Pod, status: ContainerStatus) -> str:
     name = container_called(status.name, status in pod.init_statuses)
+    if not status.restarts and status.last_end:
+        return f"{name} has ended: {ending(pod, status.name, status.last_end)}"
     return f"{name} has restarted {counted(status.restarts, 'time')}{_last_end(snapshot, pod, status)}"
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from analyzer.health.symptoms import Failure, Symptom
 from analyzer.masking.text import quoted
-from analyzer.model.base import Object
+from analyzer.model.base import Object, Ref
+from analyzer.model.event import Event
 from analyzer.model.object_events import age, events_of
 from analyzer.model.snapshot import Snapshot
 
@@ -23,3 +24,20 @@ def warned_of(snapshot: Snapshot, obj: Object) -> Iterator[Symptom]:
         event = warnings[0]
         message = f"keeps getting the warning {event.reason}: {quoted(event.message)}"
         yield Symptom(Failure.OBJECT_NOT_READY, obj, message, words=event.message, since=event.first_seen)
+
+
+def warned_of_unseen(snapshot: Snapshot) -> Iterator[Symptom]:
+    """Events that come without their objects. Where others of the kind are there, such an object is gone."""
+    if snapshot.pods and not any(event.pasted for event in snapshot.events):
+        return
+    listed = {(obj.kind, obj.namespace) for obj in snapshot.all_objects()}
+    latest: dict[Ref, Event] = {}
+    for event in sorted(snapshot.events, key=lambda each: (-age(snapshot, each), each.type == "Warning")):
+        latest[event.subject.ref] = event
+    for ref, event in latest.items():
+        is_recent = event.type == "Warning" and age(snapshot, event) <= WARNING_SECONDS
+        is_told = event.reason == "FailedCreate" or _HARMLESS.search(event.reason)
+        if is_recent and not is_told and (ref.kind, ref.namespace) not in listed:
+            message = f"has the warning {event.reason}: {quoted(event.message)}"
+            advice = "Collect it too: only its events are in the snapshot."
+            yield Symptom(Failure.OBJECT_NOT_READY, ref, message, advice=advice, is_current=False)

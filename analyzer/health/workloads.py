@@ -62,7 +62,10 @@ def workload_health(context: Context, workload: Workload) -> Observations:
 
 def uncollected_workload_symptoms(snapshot: Snapshot) -> Iterator[Symptom]:
     for ref, failure in refused_elsewhere(snapshot).items():
-        has_pods = any(pod.ready for pod in snapshot.pods_by_workload.get(ref, ()))
+        workload = snapshot.workload(ref)
+        has_pods = any(pod.ready for pod in snapshot.pods_by_workload.get(ref, ())) or (
+            workload and workload.ready_replicas
+        )
         message, severity = f"cannot create pods: {quoted(failure.text)}", Severity.WARNING if has_pods else None
         yield Symptom(Failure.WITHOUT_PODS, ref, message, {}, severity, words=failure.text, since=failure.since)
 

@@ -241,7 +241,7 @@ Events:                    <none>
             "NAME   CLASS   HOSTS   AGE\nweb    nginx   a.b     5d\n",
             "a table that kubesnap cannot read (NAME CLASS HOSTS AGE)",
         ),
-        ("$ kubectl describe cm x\nName:  x\nNamespace:  shop\n\nData\n====\n", "it describes x, a ConfigMap"),
+        ("$ kubectl describe cm x\nName:  x\nNamespace:  shop\n\nData\n====\n", "it describes the ConfigMap x"),
         ("$ kubectl logs deploy/gone\nhello\n", "does not show which pod"),
         (
             '$ kubectl logs web\nError from server (NotFound): pods "web" not found\n',
@@ -367,3 +367,85 @@ def test_a_row_of_a_pod_shows_no_placeholder():
     text = kubesnap("report", write("mail.txt", table)).out
     assert "pod default/web cannot pull its image, and the snapshot does not show why" in text
     assert ("<unnamed>" in text, "Ages from" in text) == (False, False)
+
+
+def events(*rows):
+    return "$ kubectl get events\nLAST SEEN   TYPE   REASON   OBJECT   MESSAGE\n" + "".join(f"{row}\n" for row in rows)
+
+
+def pods(*rows):
+    return "$ kubectl get pods\nNAME   READY   STATUS   RESTARTS   AGE\n" + "".join(f"{row}\n" for row in rows)
+
+
+def causes_in(text):
+    result = analyzer.check(analyzer.load(write("mail.txt", text)))
+    return [(each.cause.code, each.cause.name) for each in result.incidents]
+
+
+NO_SECRET = 'Warning   FailedMount   pod/db-0   secret "tls" not found'
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        (events(f"1m   {NO_SECRET}"), [("object-not-ready", "warning")]),
+        (events(f"50m   {NO_SECRET}"), []),
+        (events(f"2m   {NO_SECRET}", "1m   Normal   Started   pod/db-0   Started container db"), []),
+        (events(f"1m   {NO_SECRET}") + pods("web   1/1   Running   0   4m"), []),
+    ],
+)
+def test_a_warning_counts_without_its_object_unless_that_is_over(text, found):
+    assert findings_in(text) == found
+
+
+@pytest.mark.parametrize(("updated", "causes"), [(0, [("quota-exceeded", "compute")]), (3, [])])
+def test_a_rollout_that_only_an_event_shows_to_be_refused(updated, causes):
+    table = f"$ kubectl get deploy\nNAME   READY   UP-TO-DATE   AVAILABLE   AGE\nweb    3/3     {updated}            3           4d\n"
+    refusal = (
+        "is forbidden: exceeded quota: compute, requested: limits.cpu=2, used: limits.cpu=6, limited: limits.cpu=6"
+    )
+    assert (
+        causes_in(table + events(f"1m   Warning   FailedCreate   replicaset/web-6c7d8f9b5d   pods {refusal}")) == causes
+    )
+
+
+@pytest.mark.parametrize(
+    ("table", "found"),
+    [
+        ("NAME     COMPLETIONS   DURATION   AGE\nbackup   0/1           7h         7h", [("job-stuck", "warning")]),
+        ("NAME     COMPLETIONS   DURATION   AGE\nbackup   0/1           7m         7m", []),
+        ("NAME     COMPLETIONS   DURATION   AGE\nbackup   1/1           7m         7h", []),
+        ("NAME     STATUS    COMPLETIONS   DURATION   AGE\nbackup   Running   0/1           7h         7h", []),
+    ],
+)
+def test_a_row_of_a_job_that_has_not_completed(table, found):
+    assert findings_in(f"$ kubectl get jobs\n{table}\n") == found
+
+
+@pytest.mark.parametrize(("share", "found"), [("104%", [("node-usage-high", "warning")]), ("40%", [])])
+def test_top_gives_the_share_where_no_description_does(share, found):
+    nodes = "$ kubectl get nodes\nNAME   STATUS   ROLES    AGE   VERSION\nw1     Ready    <none>   40d   v1.31.2\n"
+    top = f"$ kubectl top nodes\nNAME   CPU(cores)   CPU%   MEMORY(bytes)   MEMORY%\nw1     100m         2%     900Mi           {share}\n"
+    assert findings_in(nodes + top) == found
+
+
+def test_empty_endpoints_stand_for_their_service():
+    text = (
+        pods("web-5f6b7c8d9f-q7wzt   1/1   Running   0   3h")
+        + "$ kubectl get ep\nNAME   ENDPOINTS   AGE\nweb    <none>      3h\n"
+    )
+    assert findings_in(text) == [("service-without-endpoints", "warning")]
+
+
+def test_a_row_of_a_pod_waits_for_the_claim_that_is_named_after_it():
+    claims = "$ kubectl get pvc\nNAME        STATUS    VOLUME   CAPACITY   STORAGECLASS   AGE\ndata-db-0   Pending                       fast           25m\n"
+    said = events(
+        '20s   Warning   ProvisioningFailed   persistentvolumeclaim/data-db-0   storageclass.storage.k8s.io "fast" not found',
+        "4m   Warning   FailedScheduling   pod/db-0   0/3 nodes are available: pod has unbound immediate PersistentVolumeClaims.",
+    )
+    assert causes_in(pods("db-0   0/1   Pending   0   25m") + claims + said) == [("storage-class-missing", "data-db-0")]
+
+
+def test_an_event_tells_that_a_row_was_evicted():
+    said = events("4m   Warning   Evicted   pod/web   The node was low on resource: ephemeral-storage.")
+    assert ("pod-evicted", "warning") in findings_in(pods("web   0/1   ContainerStatusUnknown   1   20m") + said)

@@ -7,9 +7,12 @@ from analyzer.checks.rules.node_health import DESCRIBE
 from analyzer.health.symptoms import Unknown
 from analyzer.kubernetes.ledger import ResourceFigures, node_tallies
 from analyzer.model.errors import Severity
+from analyzer.model.fields import Fields
+from analyzer.model.node import Node
 from analyzer.model.resources import CPU, MEMORY, PODS, percent
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.thresholds import Thresholds
+from analyzer.model.usage import NodeUsage
 from analyzer.model.words import amount, number
 
 _CPU_SHARE = Size("cpu_percent", "percent of cpu", slack=PERCENT_SLACK)
@@ -30,7 +33,11 @@ def _above(
             used, room = getattr(figures, side), figures.allocatable
             if used is None and side == "usage" and node.ready is False:
                 continue  # a node that does not answer has no metrics, and has a finding of its own
-            if used is None or room is None:
+            if side == "usage" and used and room is None and (printed := _printed_percent(snapshot, node, resource)):
+                if is_over(printed, 100):
+                    evidence[f"{resource}_percent"] = float(printed)
+                    parts.append(wording.format(resource=resource, share=f"{printed}%", sizes=amount(resource, used)))
+            elif used is None or room is None:
                 yield Unknown(f"the {side} or the allocatable {resource} of a node is unknown")
             elif room > 0 and is_over(used, room):
                 share = evidence[f"{resource}_percent"] = percent(used, room) or 0
@@ -38,6 +45,11 @@ def _above(
                 parts.append(wording.format(resource=resource, share=f"{bound}{number(share, 1)}%", sizes=sizes))
         if parts:
             yield Hit(node, "; ".join(parts), evidence)
+
+
+def _printed_percent(snapshot: Snapshot, node: Node, resource: str) -> int:
+    sample = snapshot.index(NodeUsage).get(node.name)
+    return Fields.of(snapshot, sample)["percent"][resource].integer if sample and sample.pasted else 0
 
 
 def _from(threshold: float) -> Callable[[int, int], bool]:

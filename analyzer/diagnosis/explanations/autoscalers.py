@@ -57,7 +57,8 @@ def request_missing(case: Case, hpa: Hpa) -> Proposals:
 def misconfigured(case: Case, hpa: Hpa) -> Proposals:
     group = hpa.namespace if hpa.halt and hpa.halt.reason == "AmbiguousSelector" else None
     message = f"does not scale: {case.symptom.words or case.symptom.message}"
-    yield case.blame("hpa-misconfigured", message, advice=case.symptom.advice or "", group=group)
+    advice = "Correct its scaleTargetRef, or delete it." if case.symptom.failure is Failure.HPA_TARGET_MISSING else ""
+    yield case.blame("hpa-misconfigured", message, advice=case.symptom.advice or advice, group=group)
 
 
 @explains(Failure.HPA_WITHOUT_METRICS, of=Hpa)

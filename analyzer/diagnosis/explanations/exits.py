@@ -27,14 +27,15 @@ def program_exits(case: Case, container: FailingContainer) -> Proposals:
     if end.exit_code in (126, 127):
         message = f"cannot start {container.name}: its command cannot be run"
         yield case.blame("command-invalid", message, *evidence, detail=Detail.GENERAL, grounds=Grounds.DERIVED)
-    code, message = "application-error", f"crashes: {container.name} exits with code {end.code}"
+    exits = "exits" if end.exit_code == UNKNOWN_EXIT_CODE else f"exits with code {end.code}"
+    code, message = "application-error", f"crashes: {container.name} {exits}"
     grounds = Grounds.INFERRED
     if not end.exit_code:
         message = f"does not keep running: {container.name} exits with code 0, and is restarted"
     if container.pod.pasted and case.owner.kind in BATCH_KINDS:
         code = "job-failed"
     for failed in symptoms_of(case.context, case.owner, Failure.JOB_FAILED):
-        code, message = "job-failed", f"has failed: {container.name} exits with code {end.code}"
+        code, message = "job-failed", f"has failed: {container.name} {exits}"
         evidence.append(Case(case.context, failed).recorded)
         grounds = Grounds.RECORDED
     advice = "" if container.lines else "Read its previous log (logs --previous), or roll back."

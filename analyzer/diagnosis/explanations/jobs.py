@@ -35,7 +35,7 @@ def job_gives_up(case: Case, workload: Workload) -> Proposals:
     advice = "Collect the log of its last pod to see why it failed, then run it again."
     if "DeadlineExceeded" in case.symptom.words:
         advice = "Raise its activeDeadlineSeconds, or find out why it takes so long."
-    message = f"has failed: {quoted(case.symptom.words).partition(': ')[0]}"
+    message = f"has failed: {quoted(case.symptom.words).partition(': ')[0]}".removesuffix(": ")
     yield case.blame("job-failed", message, case.recorded, detail=Detail.DEFAULT, advice=advice)
 
 

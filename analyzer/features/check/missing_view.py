@@ -26,7 +26,7 @@ def missing_section(result: Findings) -> Iterator[Section]:
     gaps = [*_gaps(result), *_rules(result)]
     if lines := [*gaps, *_not_judged(result)]:
         advice = [
-            Note("To get the rest, send this script to whoever can reach the cluster:", Tone.PLAIN, "kubesnap collect")
+            Note("To get the rest, print a script for whoever can reach the cluster:", Tone.PLAIN, "kubesnap collect")
         ]
         yield Section("missing", "Not checked", [Bullets(lines), *(advice if gaps else ())])
 

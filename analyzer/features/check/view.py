@@ -94,7 +94,7 @@ def headline(result: Findings, facts: Sequence[Fact]) -> Headline:
         text = "The objects have no status, so the snapshot cannot tell whether this cluster is healthy."
         return Headline(text, Tone.WARNING, [evidence(result), *facts])
     if result.damaged or is_blind or any(result.snapshot.coverage[key] != "complete" for key in ("nodes", "pods")):
-        text = "Too much is missing to call this cluster healthy. Nothing is wrong in what was collected."
+        text = "Too much is missing to call this cluster healthy. The checks that could run found no fault."
         return Headline(text, Tone.ERROR if result.damaged else Tone.WARNING, [evidence(result), *facts])
     if hidden := len(result.ignored) + result.out_of_scope:
         text = f"Nothing is wrong in what is listed. Ignored or out of scope: {counted(hidden, 'finding')}."

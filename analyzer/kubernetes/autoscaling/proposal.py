@@ -9,6 +9,7 @@ from analyzer.kubernetes.autoscaling.status import MetricStatus, is_division_by_
 from analyzer.kubernetes.autoscaling.target import Target
 from analyzer.model.base import Value
 from analyzer.model.hpa import METRIC_TYPES, Hpa, Metric, ScalingRules
+from analyzer.model.pod import UNNAMED
 from analyzer.model.quantity import NANO, Quantity
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import counted, number
@@ -151,7 +152,7 @@ class Calculator:
         active = self._hpa.condition("ScalingActive")
         if active and not active.holds and active.reason == f"FailedGet{metric.id.type}Metric" and active.message:
             return f"the controller said: {active.message}"
-        if metric.id.type in _ADAPTERS:
+        if metric.id.type in _ADAPTERS and not metric.id.name.startswith(UNNAMED):
             return f"it has no reading: the {_ADAPTERS[metric.id.type]} metrics adapter may be down, or lack the metric"
         request = "" if pods or not of_requests else ", a container may lack a request"
         return f"it has no reading: metrics-server may be down{request}, or no pod is ready"

@@ -65,9 +65,7 @@ def read_description(part: Part, warn: Callable[[int, str], None]) -> Iterator[S
     yield from described_events(lines[events_at:], kind, namespace, name) if kind else ()
     reader = _CUSTOM if description["API Version"] else _READERS.get(kind)
     if reader is None:
-        raise UnreadableError(
-            f"it describes {name}, {f'a {kind}' if kind else 'of a kind'} whose text kubesnap cannot read"
-        )
+        raise UnreadableError(f"it describes the {kind or 'object'} {name}, and kubesnap cannot read that kind's text")
     if not description.sections:
         return
     if any(description[title] for title in _NESTED) and not any(line.indent for line in lines):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from analyzer.loading.pasted.values import Sketch, Tree
 from analyzer.model.base import Pasted, Ref
@@ -65,6 +66,8 @@ def joined(sketches: Sequence[Sketch], logged_containers: Mapping[str, str]) -> 
         if ref.kind == "Pod":
             _name_container(sketch.fields, said, logged_containers.get(ref.name, ""))
             _add_waiting_messages(sketch.fields, said)
+            if sketch.pasted is Pasted.FRAGMENT:
+                _add_eviction(sketch.fields, said)
         elif ref.kind == "PodMetrics":
             _name_measured_container(sketch, by_ref.get(ref._replace(kind="Pod")))
         elif ref.kind == "Job":
@@ -72,7 +75,8 @@ def joined(sketches: Sequence[Sketch], logged_containers: Mapping[str, str]) -> 
         if ref.kind in ("Pod", "ReplicaSet", "Job") and sketch.pasted is Pasted.FRAGMENT:
             _add_owner(sketch, by_ref)
     _add_refusals(objects, events)
-    return [*objects, *_named_events(events)]
+    _add_claims(by_ref)
+    return [*objects, *_services_of_empty_endpoints(by_ref), *_named_events(events)]
 
 
 def _precedence(sketch: Sketch) -> tuple[bool, bool, int, int]:
@@ -129,6 +133,37 @@ def _add_waiting_messages(pod: Tree, events: Sequence[Tree]) -> None:
             image = images.get(status["name"], "") if "Image" in waiting["reason"] else ""
             matches = (pattern.fullmatch(each["message"]) for each in events if image in each["message"])
             waiting["message"] = next((match[1] for match in matches if match), None)
+
+
+def _add_eviction(pod: Tree, events: Sequence[Tree]) -> None:
+    """A row has no message, and shows an evicted pod by the state in which its container was left."""
+    event = next((each for each in events if each["reason"] == "Evicted"), None)
+    statuses = pod["status"].get("containerStatuses", ())
+    if event and all("terminated" in each["state"] for each in statuses[:1]):
+        pod["status"] |= {"phase": "Failed", "reason": "Evicted", "message": event["message"]}
+
+
+def _add_claims(objects: Mapping[Ref, Sketch]) -> None:
+    """A row shows no volumes, but a StatefulSet's claim is named after its template and its pod."""
+    for claim in (ref for ref in objects if ref.kind == "PersistentVolumeClaim" and ref.name[-1:].isdecimal()):
+        for dash in re.finditer("-", claim.name):
+            pod = objects.get(Ref("Pod", claim.namespace, claim.name[dash.end() :]))
+            if pod and pod.pasted is Pasted.FRAGMENT:
+                volume = {"name": claim.name[: dash.start()], "persistentVolumeClaim": {"claimName": claim.name}}
+                pod.fields["spec"]["volumes"] = [*(pod.fields["spec"].get("volumes") or ()), volume]
+                break
+
+
+def _services_of_empty_endpoints(objects: Mapping[Ref, Sketch]) -> Iterator[Sketch]:
+    """Endpoints are those of a Service, except for the locks that older control planes keep in kube-system."""
+    for ref, sketch in objects.items():
+        is_alone = ref.kind == "Endpoints" and ref._replace(kind="Service") not in objects
+        if (
+            is_alone
+            and ref.namespace != "kube-system"
+            and not any(each["addresses"] for each in sketch.fields["subsets"])
+        ):
+            yield replace(sketch, kind="Service", fields={"spec": {}}, text="")
 
 
 def _name_measured_container(sample: Sketch, pod: Sketch | None) -> None:

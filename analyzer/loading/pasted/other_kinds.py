@@ -13,6 +13,7 @@ from analyzer.loading.pasted.values import (
     UnreadableError,
     age,
     date,
+    integer,
     pairs,
     quantity,
     shown,
@@ -108,7 +109,8 @@ def listed_usage(row: Mapping[str, str]) -> Tree:
     if UNKNOWN_QUANTITY in usage.values() and row["CPU(cores)"] != "<unknown>":
         raise UnreadableError("it is no row of usage")
     if "CPU%" in row or "CPU(%)" in row:
-        return {"usage": usage}
+        shares = {name: row.get(f"{name.upper()}%") or row.get(f"{name.upper()}(%)", "") for name in usage}
+        return {"usage": usage, "percent": {name: integer(share.removesuffix("%")) for name, share in shares.items()}}
     return {"containers": [{"name": row["NAME"] if "POD" in row else UNNAMED, "usage": usage}]}
 
 

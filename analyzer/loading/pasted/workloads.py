@@ -123,7 +123,8 @@ def listed_job(row: Mapping[str, str]) -> Tree:
         raise UnreadableError("it is no row of a Job")
     state = row.get("STATUS") or ("Complete" if done[1] == done[2] else "")
     conditions = [{"type": state, "status": "True"}] if state in ("Complete", "Failed", "Suspended") else []
-    return {"spec": {"completions": int(done[2])}, "status": {"succeeded": int(done[1]), "conditions": conditions}}
+    status = {"succeeded": int(done[1]), "active": 1 if state == "Running" else None, "conditions": conditions}
+    return {"spec": {"completions": int(done[2])}, "status": status}
 
 
 def listed_cron_job(row: Mapping[str, str]) -> Tree:

@@ -186,8 +186,8 @@ causes:
     advice: Drain the node, and restart its runtime or replace it.
   - code: sandbox-failed
     help: >-
-      A pod's sandbox cannot be created, usually because of a CNI error. If several workloads on a node have this, the
-      node is the cause.
+      A pod's sandbox cannot be created or removed, usually because of a CNI error. If several workloads on a node have
+      this, the node is the cause.
     advice: Check the CNI plugin and the container runtime on that node.
   - code: scaled-to-zero
     help: A workload has no replicas while a Service selects it, and no autoscaler or operator idles it.

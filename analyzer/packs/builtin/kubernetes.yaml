@@ -312,6 +312,12 @@ signatures:
     sample: 'failed to setup network for sandbox "1": plugin type="calico" failed (add): no configured Calico pools'
   - code: sandbox-failed
     places: [sandbox]
+    pattern: error killing pod.*
+    general: true
+    means: 'is stuck terminating: the runtime on node {node} cannot stop its pod'
+    sample: 'error killing pod: failed to "KillPodSandbox" for "8c1f": rpc error: code = DeadlineExceeded'
+  - code: sandbox-failed
+    places: [sandbox]
     pattern: sandbox|network is not ready
     general: true
     means: gets no pod sandbox on node {node}
