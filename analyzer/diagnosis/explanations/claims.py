@@ -12,6 +12,7 @@ from analyzer.diagnosis.proposals import Detail, Grounds, Proposals
 from analyzer.health.symptoms import Failure
 from analyzer.kubernetes.scheduling.filters.volume_binding import reserved_volumes
 from analyzer.model.incident import Evidence
+from analyzer.model.likeness import driver_words
 from analyzer.model.object_events import events_of
 from analyzer.model.once import once
 from analyzer.model.pod import Pod
@@ -21,7 +22,6 @@ from analyzer.model.words import amount, listing
 from analyzer.relations.edges import servers
 
 _MOST_VOLUMES = 4
-_COMMON_WORDS = frozenset(("csi", "provisioner", "driver", "storage", "k8s", "io", "com", "org"))
 
 
 @explains(Failure.CLAIM_NOT_BOUND, of=Claim)
@@ -51,7 +51,7 @@ def provisioner_fails(case: Case, claim: Claim) -> Proposals:
         )
     for event in events_of(case.snapshot, claim, "ExternalProvisioning")[:1]:
         named = re.search(r"""provisioner ['"]([^'"]+)""", event.message)
-        words = set(re.split(r"[./-]", named[1] if named else "")) - _COMMON_WORDS
+        words = driver_words(named[1] if named else "")
         controllers = [pod for pod in servers(case.context, "storage") if not pod.tied_to_node]
         pods = [pod for pod in controllers if words & set(pod.name.split("-"))]
         pods = pods or [pod for pod in controllers if _has_word(pod, words)]

@@ -1,7 +1,5 @@
 """From a consumer to what should have produced its Secret or its volume."""
 
-import re
-
 from msgspec import structs
 
 from analyzer.diagnosis.case import Case, explains
@@ -20,6 +18,7 @@ from analyzer.kubernetes.specs.pod_spec import spec_of
 from analyzer.model.base import Object, Ref
 from analyzer.model.built_in_kinds import BUILT_IN_KINDS
 from analyzer.model.incident import Evidence
+from analyzer.model.likeness import driver_words
 from analyzer.model.pod import Pod
 from analyzer.model.record import Record
 from analyzer.model.storage import Claim
@@ -27,7 +26,6 @@ from analyzer.relations.addresses import resolve
 from analyzer.relations.edges import controllers_of, makers
 
 _OF_SECRETS = ("credentials-rejected", "certificate-invalid", "image-pull-denied", "config-missing")
-_COMMON_WORDS = frozenset(("", "csi", "io", "k8s", "com", "org", "storage", "driver", "kubernetes"))
 
 
 @explains(of=Pod)
@@ -62,7 +60,7 @@ def storage_system_fails(case: Case, obj: Object) -> Proposals:
 
 
 def _provisioner_words(case: Case, claim: Claim) -> set[str]:
-    return set(re.split("[./-]", provisioner_of_class(case.snapshot, claim.storage_class))) - _COMMON_WORDS
+    return driver_words(provisioner_of_class(case.snapshot, claim.storage_class))
 
 
 @explains(Failure.CLAIM_NOT_BOUND, of=Claim)

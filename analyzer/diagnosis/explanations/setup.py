@@ -21,14 +21,13 @@ from analyzer.masking.text import quoted
 from analyzer.model.base import Ref
 from analyzer.model.fields import Fields
 from analyzer.model.incident import Evidence
-from analyzer.model.likeness import NEARLY, similarity
+from analyzer.model.likeness import NEARLY, driver_words, similarity
 from analyzer.model.node import Node
 from analyzer.model.object_events import events_of
 from analyzer.model.pod import Pod
 from analyzer.packs.format import Role
 from analyzer.relations.edges import makers, servers
 
-_COMMON_WORDS = {"csi", "k8s", "io", "com", "org", "storage", "node", "kube", "pod", "volume", "container", "network"}
 _NOT_SYNCED = re.compile(r"failed to sync (secret|configmap) cache")
 _UNREGISTERED = re.compile(r"driver name (\S+) not found in the list|does not contain driver (\S+)")
 
@@ -58,7 +57,7 @@ def named_agent_fails(case: Case, pod: Pod) -> Proposals:
     for event in setup_events(snapshot, pod)[:2]:
         claims = claims_of(pod, cluster_of(snapshot)) if "Volume" in event.message else ()
         drivers = [provisioner_of_class(snapshot, each.storage_class) for each in claims]
-        words = set(re.split(r"\W+", " ".join([event.message, *drivers]).lower())) - _COMMON_WORDS
+        words = driver_words(" ".join([event.message, *drivers]))
         for agent in snapshot.pods_by_node.get(pod.node_name, ()):
             if agent.tied_to_node and not agent.ready and snapshot.workload_of(agent).name.partition("-")[0] in words:
                 links = case.follow(agent.ref, from_event(event), Grounds.INFERRED)
@@ -82,7 +81,7 @@ def driver_is_not_on_node(case: Case, pod: Pod) -> Proposals:
     for event in setup_events(snapshot, pod)[:3]:
         if not (node and (named := _UNREGISTERED.search(event.message))):
             continue
-        words = set(re.split("[.-]", named[1] or named[2])) - _COMMON_WORDS
+        words = driver_words(named[1] or named[2])
         agents = [each for each in servers(case.context, "storage") if each.tied_to_node]
         agents = [each for each in agents if words & set(each.name.split("-"))]
         if not agents or any(each.node_name == node.name for each in agents):
