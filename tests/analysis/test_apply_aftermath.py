@@ -102,6 +102,14 @@ def test_a_policy_that_cuts_off_a_known_client(allowed, port, is_cut):
     assert broken(result) == [("network-policy-blocks", "fence", True)] * is_cut
 
 
+def test_a_policy_that_cuts_off_two_clients_is_told_once():
+    clients = [pod(name, app=name, **CALLING) for name in ("cart", "search")]
+    path = write("policy.yaml", as_yaml(policy(ingress=[])))
+    text = kubesnap("whatif", dump(*running(), service(), *clients), "--apply", path).out
+    told = text.partition("Worse afterwards")[2]
+    assert (told.count("is cut off from"), told.count("Add a rule for it")) == (2, 1)
+
+
 def test_an_egress_policy_that_forgets_dns():
     dns = service("kube-dns", namespace="kube-system", spec={"ports": [{"port": 53, "protocol": "UDP"}]})
     live = [*running(), service(), pod("c", app="client", **CALLING), dns]
