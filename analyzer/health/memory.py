@@ -34,6 +34,13 @@ def memory_used(snapshot: Snapshot, pod: Pod) -> int:
     return sum(each[MEMORY].value for each in sample.containers.values() if MEMORY in each) if sample else 0
 
 
+def most_memory_used(snapshot: Snapshot, pods: Sequence[Pod], container: str) -> int:
+    """By the container of this name in any of the pods. 0 if it was not measured."""
+    samples = (sample for pod in pods if (sample := snapshot.index(PodUsage).get(pod.path)))
+    usages = (sample.containers.get(container, {}) for sample in samples)
+    return max((usage[MEMORY].value for usage in usages if MEMORY in usage), default=0)
+
+
 @once
 def memory_hogs(snapshot: Snapshot) -> Sequence[MemoryHog]:
     return [hog for node in snapshot.nodes for hog in hogs_on(snapshot, node)]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.analysis.applying import apply, quota, running, verdicts, web
-from tests.support import container, deployment, hpa, kubesnap, merged, node, obj, replicas
+from tests.support import container, deployment, hpa, kubesnap, merged, node, obj, pod_metrics, replicas
 
 DATA = Path(__file__).parents[1] / "faults/data"
 
@@ -92,6 +92,15 @@ def test_a_suggested_request_passes_for_every_replica(count, cpu, most):
     (size,) = re.fullmatch(r"lower the cpu request to (\w+)", *miss.changes).groups()
     assert 0.98 * most <= int(size.removesuffix("m")) <= most
     assert apply(running(), deployment("big", count, size)).verdict == "yes"
+
+
+@pytest.mark.parametrize(("used", "is_suggested"), [("1Gi", True), ("3Gi", False)])
+def test_no_memory_request_is_suggested_below_what_the_pods_use(used, is_suggested):
+    """Four replicas share the node's 8Gi."""
+    live = [node(), deployment(count=1), *replicas("web", ["n1"]), pod_metrics("web-abc-0", memory=used)]
+    larger = merged(deployment(count=4), {"spec": {"template": {"spec": {"containers": [container(memory="3Gi")]}}}})
+    miss = apply(live, larger).unplaced[0].nearest_miss
+    assert ("lower the memory request" in miss.changes[0]) == is_suggested
 
 
 def test_no_request_is_suggested_that_admission_would_refuse():

@@ -8,6 +8,7 @@ from msgspec import structs
 
 from analyzer.features.whatif.manifests.models import with_fields
 from analyzer.features.whatif.results import UnplacedPod, WhatIf
+from analyzer.health.memory import most_memory_used
 from analyzer.kubernetes.scheduling.filters.resources import LOWER_REQUEST
 from analyzer.model.base import Ref
 from analyzer.model.fields import Fields
@@ -37,7 +38,7 @@ def with_tried_requests(result: WhatIf, snapshot: Snapshot, manifests: Sequence[
         if key not in tried:
             is_affordable = len(tried) < _MOST_WORKLOADS and len(snapshot.pods) <= _SMALL_ENOUGH_TO_SEARCH
             manifest = _manifest_of(pod, snapshot, manifests) if is_affordable else None
-            tried[key] = _Search(manifest, manifests, run).suggestions(short) if manifest else {}
+            tried[key] = _Search(snapshot, manifest, manifests, run).suggestions(short) if manifest else {}
         if found := tried[key]:
             replicas = sum((each.namespace, each.workload) == key for each in result.unplaced)
             miss = structs.replace(miss, changes=list(found.values()), helps=replicas)
@@ -62,7 +63,8 @@ def _manifest_of(pod: UnplacedPod, snapshot: Snapshot, manifests: Sequence[Manif
 class _Search:
     """Halves the range between a request that passes and one that fails, for one resource after another."""
 
-    def __init__(self, manifest: Manifest, manifests: Sequence[Manifest], run: Simulator) -> None:
+    def __init__(self, snapshot: Snapshot, manifest: Manifest, manifests: Sequence[Manifest], run: Simulator) -> None:
+        self._snapshot = snapshot
         self._manifest = manifest
         self._others = [each for each in manifests if each is not manifest]
         self._run = run
@@ -86,7 +88,14 @@ class _Search:
                     sizes[name] = middle
                 else:
                     failing = middle
+        if MEMORY in sizes and sizes[MEMORY] < self._memory_in_use():
+            return {}
         return {name: self._worded(name, size) for name, size in sizes.items()}
+
+    def _memory_in_use(self) -> int:
+        """A pod that requests less finds a node, and is then the first to be evicted from it."""
+        pods = self._snapshot.pods_by_workload.get(self._manifest.object.ref, ())
+        return most_memory_used(self._snapshot, pods, str(self._containers[self._largest(MEMORY)]["name"]))
 
     def _worded(self, resource: str, size: int) -> str:
         text = LOWER_REQUEST.format(resource=resource, amount=exact_amount(resource, size))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from analyzer.features.whatif.results import Breakage
+from analyzer.health.memory import most_memory_used
 from analyzer.kubernetes.rollouts.change import Change
 from analyzer.kubernetes.specs.pod_spec import Spec, spec_of
 from analyzer.model.node import HOSTNAME
@@ -14,7 +15,6 @@ from analyzer.model.pod import Pod
 from analyzer.model.resources import MEMORY
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.storage import Claim
-from analyzer.model.usage import PodUsage
 from analyzer.model.words import amount
 
 _MIB = 2**20
@@ -82,10 +82,8 @@ def _in_bytes(pod: Pod) -> Iterator[_Fault]:
 
 def _below_usage(snapshot: Snapshot, pod: Pod, live_pods: Sequence[Pod]) -> Iterator[_Fault]:
     """Another image may well need less."""
-    samples = [sample for old in live_pods if (sample := snapshot.index(PodUsage).get(old.path))]
     for container in pod.resources.running:
-        usages = (sample.containers.get(container.name, {}) for sample in samples)
-        used = max((usage[MEMORY].value for usage in usages if MEMORY in usage), default=0)
+        used = most_memory_used(snapshot, live_pods, container.name)
         limit = container.limits.get(MEMORY)
         olds = [each for old in live_pods for each in old.resources.running if each.name == container.name]
         if limit and _MIB <= limit.value < used and all(each.limits.get(MEMORY) != limit for each in olds):
