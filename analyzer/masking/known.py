@@ -25,6 +25,8 @@ _TELLING_START = 16
 """So much of a word gives it away, if a message cuts it short."""
 _LONGEST_LINE, _LONGEST_FILE = 2048, 2**18
 _ASSIGNMENT = re.compile(r"""(?<![\w.-])([\w.-]{1,60}+)["']?\s?[=:]\s?["']?([^\s"',;]{3,})""")
+_LONE_WORD = re.compile(r"""(?<![^\s"'>(,])(?=[^\s"'<),;]*\d)[^\s"'<>(),;./:=\\]{8,64}+(?![^\s"'<),;])""")
+"""With a digit in it. In a file of any syntax, a password stands between blanks, quotes or brackets."""
 _PEM = re.compile(r"-----BEGIN [^-]+-----[^-]*")
 _LOGIN = re.compile(r"[^\s:]+:([^\s/]\S*)")
 _ID = re.compile(r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|(?<=[a-z]-)[0-9a-z]{5,32}\b")
@@ -77,7 +79,10 @@ def _private_parts(name: str, value: str, is_decoded: bool) -> Iterator[str]:
         if len(line) > _LONGEST_LINE:
             continue
         credentials = [line[start:end] for start, end in credential_spans(line)]
-        yield from (each for part in credentials for each in (part, unquote(part)) if _is_private(PASSWORD, each))
+        for part in credentials:
+            start = re.split("[#/?]", part)[0]  # where a parser of URLs cuts it
+            yield from (each for each in (part, unquote(part), start) if _is_private(PASSWORD, each))
+        yield from (word for word in _LONE_WORD.findall(line) if not word.islower() and _is_private("", word))
         if len(lines) > 1 and line.isalnum() and _is_private("", line):
             yield line
         for decoded in () if is_decoded else base64_texts(line):

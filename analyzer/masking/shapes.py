@@ -13,11 +13,16 @@ Span = tuple[int, int]
 _ASSIGNED = r"""\\?["']?\s{0,3}(?:=>|:=|[=:])\s{0,3}"""
 _ARGUMENT = r"""("[^"]{0,200}"|'[^']{0,200}'|[^\s"']\S*)"""
 _NOT_A_WORD = r"(?-i:(?![a-z]+\b))"
+_NOT_A_PORT = r"""(?!(?:\d+\w?|(?-i:[A-Z_]+)|undefined|null|none)\\?"|[$%{<])([^\s"\\]{1,200})\\?\""""
+_NAMED_AS_A_SECRET = r"[\w.-]{0,80}(?:password|passwd|secret|token|salt|[._]key)"
 # Each is tried only on a text that has the word before it. Its one group is the credential.
 _SHAPES = (
     # URLs, images and DSNs. A password may hold any character, but a port and a path are none.
     ("://", r"://[^\s/:]{0,100}:(?!(?:\d+|https?|metrics)/)([^\s\"]{1,200})@"),
     ("://", r"://([\w.~%-]{20,200})@"),
+    # Go cuts a URL at a # or a / in its password, and takes the start of that for a port.
+    ("invalid port", rf"://[^\s/:]{{1,100}}:{_NOT_A_PORT}: invalid port"),
+    ("invalid port", rf"invalid port \\?\":{_NOT_A_PORT} after host"),
     ("@", r"(?<![\w/.-])(?!mailto|serviceaccount)[\w.-]{1,100}+:([^\s/:@\"']{3,200})@(?!sha\d+:)\w"),
     ("@", r"\w:([^\s]{1,200})@(?:tcp|unix)\("),
     ("jdbc:", r"jdbc:oracle:\w+:\w+/(\S{1,200})@"),
@@ -38,6 +43,8 @@ _SHAPES = (
     ("auth", r"(?-i:\bAUTH) (?:(?:default|PLAIN|LOGIN) )?(?!failed|<)([^\s\"',]+)"),
     ("auth", r"""["'](?:auth|hello)\\?["'], ?(?:\\?"?args\\?"?: ?\[ ?)(\\?["'][^\]]{1,300}?) ?\]"""),
     ("auth", r"""\[ ?\\?["']auth\\?["'], ?(\\?["'][^\]]{1,300}?) ?\]"""),
+    ("define", rf"""\bdefine\( ?["']{_NAMED_AS_A_SECRET}["'], ?["']([^"']{{1,200}})"""),
+    ("</name>", rf"<name>{_NAMED_AS_A_SECRET}</name>\s{{0,80}}<value>([^<]{{1,200}})"),
     # What says itself that it is one
     ("eyj", r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*)"),
     ("", r"\b((?-i:A[KS]IA[0-9A-Z]{16}|AIza[\w-]{30,}|ya29\.[\w.-]{20,}|hv[sb]\.[\w-]{20,}|SG\.[\w.-]{20,}))"),

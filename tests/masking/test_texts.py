@@ -72,6 +72,9 @@ def after(text, *items):
         "client_secret={}",
         "secret: {}",
         "passphrase => {}",
+        "define( 'DB_PASSWORD', '{}' );",
+        "<name>fs.s3a.secret.key</name> <value>{}</value>",
+        'parse "postgres://app:{0}": invalid port ":{0}" after host',
         "sasl.jaas.config=Plain required username='a' password='{}';",
     ],
 )
@@ -230,3 +233,24 @@ def test_which_settings_are_plainly_harmless(name, value, harmless):
 )
 def test_the_arguments_of_a_redis_login_are_masked(text):
     assert "Lynx" not in after(text)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '"app" "Walrus4tango"',
+        "user app on >Walrus4tango ~* +@all",
+        "rocommunity Walrus4tango 10.0.0.0/8",
+        "<value>Walrus4tango</value>",
+        "url = postgres://app:Walrus4tango#1@db/orders",
+    ],
+)
+def test_a_password_is_known_in_a_file_of_any_syntax(line):
+    settings = obj("v1", "ConfigMap", "c", "shop", data={"file": f"# users\n{line}\n"})
+    assert after("cannot use Walrus4tango here", settings) == "cannot use *** here"
+
+
+@pytest.mark.parametrize("port", ["80a", "${PORT}", "DB_PORT", "undefined"])
+def test_a_port_that_is_wrong_stays(port):
+    text = f'parse "postgres://db:{port}": invalid port ":{port}" after host'
+    assert after(text) == text
