@@ -184,3 +184,31 @@ def test_a_redacted_copy_is_no_change():
     assert result.changes == []
     assert "after snapshot is redacted" in result.caveats[0]
     assert analyzer.history(analyzer.load_each("copy.yaml", bundle)).changes == []
+
+
+@pytest.mark.parametrize(
+    ("field", "told"),
+    [
+        ("kernelVersion", ["kernel: a -> b"]),
+        ("containerRuntimeVersion", ["runtime: a -> b"]),
+        ("osImage", ["OS: a -> b"]),
+        ("bootID", ["rebooted: yes"]),
+    ],
+)
+def test_what_happened_to_a_machine(field, told):
+    before, after = ([node("n2", status={"nodeInfo": {field: value}})] for value in "ab")
+    assert (details(before, after), details(before, before)) == (told, [])
+
+
+def test_a_pod_that_gets_another_label():
+    before, after = ([pod("db-0", metadata={"labels": {"role": role}})] for role in ("primary", "replica"))
+    assert details(before, after) == ["label role of pod db-0: primary -> replica"]
+
+
+@pytest.mark.parametrize(("digit", "told"), [("b", ["digest of app:1: aaaaaaaaaaaa -> bbbbbbbbbbbb"]), ("a", [])])
+def test_another_image_behind_the_same_tag(digit, told):
+    def pulled(name, digit):
+        status = {"containerStatuses": [{"name": "app", "imageID": f"example.com/app@sha256:{digit * 64}"}]}
+        return [pod(name, app="web", spec={"containers": [container(image="app:1")]}, status=status)]
+
+    assert details(pulled("old", "a"), pulled("new", digit)) == [*told, "pods replaced: 1"]

@@ -45,8 +45,12 @@ def object_spec(obj: Object, fields: Fields) -> Spec:
     return spec
 
 
+def set_labels(obj: Object) -> dict[str, str]:
+    return {key: value or '""' for key, value in obj.labels.items() if not _BOOKKEEPING.search(key)}
+
+
 def metadata_spec(obj: Object, fields: Fields) -> Spec:
-    spec = Spec({(f"label {key}",): value or '""' for key, value in obj.labels.items() if not _BOOKKEEPING.search(key)})
+    spec = Spec({(f"label {key}",): value for key, value in set_labels(obj).items()})
     if obj.deleted:
         spec.fields["being deleted",] = "true"
     for key, value in fields["metadata"]["annotations"].mapping.items():

@@ -12,7 +12,7 @@ from analyzer.model.base import Object
 from analyzer.model.constraints import Taint
 from analyzer.model.fields import Fields
 from analyzer.model.hpa import WELL, Behavior, Hpa, ScalingRules
-from analyzer.model.node import Node
+from analyzer.model.node import Node, SystemInfo
 from analyzer.model.quantity import Quantity
 from analyzer.model.resources import amounts
 from analyzer.model.words import exact_amount
@@ -44,7 +44,7 @@ def node_changes(sides: Sides) -> Iterator[Change]:
         if old and new:
             masked = {f"allocatable {r}" for n in (old, new) for r, q in n.allocatable.items() if q.masked}
             details = [d for d in differences(_node(old), _node(new)) if d.field not in masked]
-            details += details_by(metadata_spec, sides, old, new)
+            details += _machine_changes(sides, old.system, new.system) + details_by(metadata_spec, sides, old, new)
             if details:
                 broke = old.takes_pods and not new.takes_pods
                 yield change_of(
@@ -53,6 +53,20 @@ def node_changes(sides: Sides) -> Iterator[Change]:
         elif node := old or new:
             details = stated(_node(node), "status", "allocatable cpu", "allocatable memory")
             yield change_of(ref, "removed" if old else "added", details, share + (_BREAKS if old else 0))
+
+
+def _machine_changes(sides: Sides, old: SystemInfo, new: SystemInfo) -> list[Detail]:
+    details = differences(_software(old), _software(new))
+    if not any(sides.redacted):  # which masks words of its name
+        details += differences({"OS": old.os_image}, {"OS": new.os_image})
+    if old.boot_id and new.boot_id and old.boot_id != new.boot_id:
+        details.append(Detail(field="rebooted", before=None, after="yes"))
+    return details
+
+
+def _software(system: SystemInfo) -> dict[str, str]:
+    versions = {"kernel": system.kernel_version, "runtime": system.container_runtime_version}
+    return {name: version for name, version in versions.items() if version}
 
 
 def _node(node: Node) -> dict[str, str]:
@@ -64,9 +78,8 @@ def _node(node: Node) -> dict[str, str]:
 def node_settings(node: Node) -> dict[str, str]:
     """What was done to it, without what befell it."""
     described = {"kubelet": node.system.kubelet_version, "cordoned": str(node.unschedulable).lower()}
-    return described | _taints_and_room(
-        node, [each for each in node.taints if not each.key.startswith(CONDITION_PREFIX)]
-    )
+    taints = [each for each in node.taints if not each.key.startswith(CONDITION_PREFIX)]
+    return described | _software(node.system) | _taints_and_room(node, taints)
 
 
 def _taints_and_room(node: Node, taints: Sequence[Taint]) -> dict[str, str]:

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec import structs
+
 from analyzer.features.changes.diff.allocation import RequestShift
-from analyzer.features.changes.diff.any_kind import metadata_spec
+from analyzer.features.changes.diff.any_kind import metadata_spec, set_labels
 from analyzer.features.changes.diff.change import Change, Detail, Sides, change_of, differences, stated
 from analyzer.features.changes.diff.objects import details_by
 from analyzer.features.changes.diff.specs import Spec, pod_spec, spec_details, workload_spec
@@ -34,6 +36,7 @@ _CONTAINER_WEIGHT = 5
 _FAILURE_WEIGHT = 3
 _SIZE_WEIGHT = 1
 _CHURN_WEIGHT = 0.1
+_MOST_LABELS, _MOST_READ = 10, 2
 
 
 class _State(Value, frozen=True):
@@ -56,6 +59,7 @@ def workload_changes(sides: Sides, shifts: Sequence[RequestShift]) -> Iterator[C
         if (old.workload or old.pods) and (new.workload or new.pods):
             containers = _container_changes(old, new) + _template_changes(sides, old, new)
             sizes, pods = _size_changes(old, new), _pod_details(old, new)
+            containers += _relabelled(old, new) + (_new_digests(sides, old, new) if pods else [])
             if details := sizes + containers + pods:
                 weights: list[float] = [_SIZE_WEIGHT for _ in sizes]
                 weights += [_CONTAINER_WEIGHT for _ in containers]
@@ -118,6 +122,38 @@ def _template_changes(sides: Sides, old: _State, new: _State) -> list[Detail]:
     if earlier and later and revision_of(earlier) != revision_of(later):
         return spec_details(spec_like(sides.before, earlier), spec_like(sides.after, later), sides.redacted)
     return []
+
+
+def _relabelled(old: _State, new: _State) -> list[Detail]:
+    """A database's operator moves a Service to another pod by its labels."""
+    earlier, details = {pod.name: pod for pod in old.live}, []
+    for pod in new.live:
+        twin = earlier.get(pod.name)
+        if twin and twin.labels != pod.labels and _is_same(pod, twin):
+            found = differences(set_labels(twin), set_labels(pod))
+            details += [structs.replace(each, field=f"label {each.field} of pod {pod.name}") for each in found]
+    return details[:_MOST_LABELS]
+
+
+def _new_digests(sides: Sides, old: _State, new: _State) -> list[Detail]:
+    """A tag such as `latest` may be another image each time that it is pulled."""
+    before, after = _digests(sides.before, old.live), _digests(sides.after, new.live)
+    return [
+        Detail(field=f"digest of {image}", before=_several(before[image]), after=_several(digests))
+        for image, digests in after.items()
+        if image in before and digests.isdisjoint(before[image])
+    ]
+
+
+def _digests(snapshot: Snapshot, pods: Sequence[Pod]) -> dict[str, set[str]]:
+    """By image. Those that a runtime computes itself have no repository, and differ between runtimes."""
+    found: dict[str, set[str]] = defaultdict(set)
+    for pod in pods[:_MOST_READ]:
+        images = {each.name: each.image for each in pod.resources.containers}
+        for status in Fields.of(snapshot, pod)["status"]["containerStatuses"].items:
+            if (digest := str(status["imageID"]).partition("@sha256:")[2]) and str(status["name"]) in images:
+                found[images[str(status["name"])]].add(digest[:12])
+    return found
 
 
 def revision_of(pod: Pod) -> tuple[str, str]:
