@@ -246,7 +246,11 @@ def port_faults(snapshot: Snapshot, service: Service) -> Iterator[PortFault]:
 
 def names_port(specs: Sequence[Spec], number: int) -> bool:
     """Whether a probe, an env value or an argument has it."""
-    return number in _probed_ports(specs) or any(str(number) in text for spec in specs for text in _settings(spec))
+    return number in _probed_ports(specs) or is_in_settings(specs, number)
+
+
+def is_in_settings(specs: Sequence[Spec], number: int) -> bool:
+    return any(str(number) in text for spec in specs for text in _settings(spec))
 
 
 def _probed_ports(specs: Sequence[Spec]) -> set[int | None]:

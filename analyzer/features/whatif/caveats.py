@@ -15,7 +15,6 @@ from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import counted, listing
 
 _NAMED_BY_PODS = ("ServiceAccount", "ConfigMap", "Secret")
-_BOUNDS = ("ResourceQuota", "LimitRange")
 
 
 def placement_caveats(snapshot: Snapshot, plan: Plan, placing: Sequence[Pod]) -> Iterator[str]:
@@ -55,11 +54,11 @@ def manifest_caveats(snapshot: Snapshot, manifests: Sequence[Manifest], plan: Pl
         seen |= {each.object.name for each in manifests if each.object.kind == "Namespace"}
         for name in sorted(set(namespaces) - seen - {"default"}):
             yield f"The namespace {name} may not exist: nothing in the snapshot is in it{did_you_mean(name, seen)}."
-    if bounded := sorted({each.object.namespace for each in manifests if each.object.kind in _BOUNDS}):
+    if bounded := sorted({each.object.namespace for each in manifests if each.object.kind == "ResourceQuota"}):
         judged = {change.ref for change in plan.workloads}
         others = [w for w in snapshot.workloads if w.namespace in bounded and not w.owner and w.ref not in judged]
         if others:
-            yield f"Not judged against the applied quotas and LimitRanges: {listing(str(w.ref) for w in others)}."
+            yield f"Not judged against the amounts of the applied quotas: {listing(str(w.ref) for w in others)}."
     if any(each.comparable for each in manifests):
         yield "A redacted copy has no record of the last apply, so a field that others set reads as removed."
     simulated = {change.ref for change in plan.workloads}

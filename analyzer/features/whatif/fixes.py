@@ -45,6 +45,11 @@ def _fixes(result: WhatIf) -> Iterator[tuple[str, str]]:
             if verdict.passed is False and verdict.check in _FOR_A_CHECK:
                 yield str(workload.ref), verdict.fix or _FOR_A_CHECK[verdict.check]
     yield from ((str(each.ref), each.advice) for each in result.breaks if each.fails)
+    for budget in (each for each in result.budgets if each.overlaps):
+        yield (
+            f"poddisruptionbudget {budget.namespace}/{budget.name}",
+            "change the selectors so that a pod has one budget",
+        )
     for blocker in result.drain_blockers:
         is_budget = blocker.kind == "PodDisruptionBudget"
         yield str(blocker.ref), "add a replica, or loosen the budget" if is_budget else "deal with it before the drain"

@@ -142,7 +142,9 @@ class Breakage(Value, frozen=True, kw_only=True):
 
     @property
     def sentence(self) -> str:
-        return f"{self.message[:1].upper()}{self.message[1:].removesuffix('.')}."
+        starts_with_a_word = self.message.partition(" ")[0].isalpha()
+        first = self.message[:1].upper() if starts_with_a_word else self.message[:1]
+        return f"{first}{self.message[1:].removesuffix('.')}."
 
 
 class Verdict(Value, frozen=True, kw_only=True):

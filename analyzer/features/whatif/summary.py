@@ -35,8 +35,9 @@ def _fit_line(result: WhatIf) -> str:
     lost = f", but {counted(len(result.lost), 'pod')} would be lost" if result.lost else ""
     if result.upgrade and not count:
         return f"Nothing in the snapshot is in the way of the upgrade to {result.upgrade}."
-    placed = counted(len(result.placed), "pod")
-    return f"It fits: {placed} placed{lost}." if count or lost else "It fits: no pod needs a node."
+    placed = f"{counted(len(result.placed), 'pod')} placed{lost}" if count or lost else "no pod needs a node"
+    risks = f", with {counted(len(result.breaks), 'risk')}" if result.breaks else ""
+    return f"It fits: {placed}{risks}."
 
 
 def _obstacles(result: WhatIf) -> Iterator[str]:

@@ -163,7 +163,11 @@ class Judge:
         if counts.refusal:
             who = "The quota" if "quota: " in counts.refusal else "The API server"
             message = f"{who} admits {counts.admitted:,} of {counted(counts.wanted, 'pod')}: {counts.refusal}"
-            return Verdict(check=check, passed=False, message=message)
+            lacks_account = "error looking up service account" in counts.refusal
+            fix = (
+                "add its ServiceAccount (for a hook, in an earlier hook), or correct the name" if lacks_account else ""
+            )
+            return Verdict(check=check, passed=False, message=message, fix=fix)
         if change.next_refusal:
             return Verdict(check=check, passed=False, message=f"Its next pod would be refused: {change.next_refusal}")
         self._note(self.may_be_refused, change.ref, self._admission_doubts(change))

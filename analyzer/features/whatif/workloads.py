@@ -36,6 +36,16 @@ def live_pods(snapshot: Snapshot, ref: Ref) -> list[Pod]:
     return [pod for pod in pods if pod.live]
 
 
+def namespaces_with_new_policies(policies: Policies) -> set[str]:
+    """The empty name stands for all."""
+    found = namespaces_under_new_rules(policies)
+    for manifest in (each for each in policies.manifests if each.object.kind in _ADMISSION_KINDS):
+        live = policies.live(manifest.object.ref)
+        if live is None or not is_same_policy(live, manifest.fields):
+            found.add(manifest.object.namespace)
+    return found
+
+
 class Planner:
     def __init__(
         self, policies: Policies, manifests: Sequence[Manifest], hpas: Mapping[Ref, Hpa], drained: Container[str]
@@ -46,9 +56,7 @@ class Planner:
         self._drained = drained
         self._nodes = Cluster(self._snapshot, self._snapshot.nodes, {})
         self._secrets_to_come = made_by_operators(manifests)
-        self._namespaces_with_new_policies = {
-            each.object.namespace for each in manifests if each.object.kind in _ADMISSION_KINDS and self._alters(each)
-        } | namespaces_under_new_rules(policies)
+        self._namespaces_with_new_policies = namespaces_with_new_policies(policies)
         self._planned = 0
 
     def scaled(self, ref: Ref, replicas: int | None, maximum: int | None) -> Change:
@@ -93,10 +101,6 @@ class Planner:
         is_changed = change.replaces_pods or change.action in (Action.NEW, Action.CHANGED)
         change.blueprint = manifest_blueprint(self._policies, manifest, pods, is_changed)
         return self._with_pods(change)
-
-    def _alters(self, manifest: Manifest) -> bool:
-        live = self._policies.live(manifest.object.ref)
-        return live is None or not is_same_policy(live, manifest.fields)
 
     def _unseen(self, change: Change) -> int:
         live = self._snapshot.workload(change.ref)

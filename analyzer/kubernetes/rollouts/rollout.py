@@ -57,7 +57,7 @@ def roll_out(changes: Sequence[Change], cluster: Cluster, quotas: Quotas) -> dic
     waiting = list(changes)
     while waiting:
         for change in waiting:
-            rollouts[change.ref] = stage.run(change, _pace(change))
+            rollouts[change.ref] = stage.run(change, pace_of(change))
         stalled = [change for change in waiting if not rollouts[change.ref].completes]
         if len(stalled) == len(waiting):
             break
@@ -69,7 +69,7 @@ def roll_out(changes: Sequence[Change], cluster: Cluster, quotas: Quotas) -> dic
     return rollouts
 
 
-def _pace(change: Change) -> Pace:
+def pace_of(change: Change) -> Pace:
     replicas = change.wanted
     if change.ref.kind not in _WITH_REPLICA_SETS:
         surges = _count(change.spec["updateStrategy"]["rollingUpdate"]["maxSurge"], replicas) > 0
@@ -89,7 +89,7 @@ def _count(setting: Fields, replicas: int) -> float:
 
 def _other_paces(change: Change) -> Iterator[tuple[Pace, str]]:
     """The least disruptive first."""
-    surge, unavailable = _pace(change)
+    surge, unavailable = pace_of(change)
     if change.spec["strategy"]["keepsOldPods"]:
         return
     if change.ref.kind not in _WITH_REPLICA_SETS:
@@ -100,7 +100,7 @@ def _other_paces(change: Change) -> Iterator[tuple[Pace, str]]:
     while unavailable < change.wanted:
         yield Pace(surge, unavailable), f"maxUnavailable: {unavailable}"
         unavailable += max(1, unavailable // 4)  # larger steps for a large Deployment, since each is a whole trial
-    if _pace(change).unavailable < change.wanted and change.ref.kind == "Deployment":
+    if pace_of(change).unavailable < change.wanted and change.ref.kind == "Deployment":
         yield Pace(0, change.wanted), "strategy: Recreate, which stops all of its pods first"
 
 

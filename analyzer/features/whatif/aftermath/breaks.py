@@ -11,6 +11,8 @@ from analyzer.features.check.check import context_of
 from analyzer.features.whatif.aftermath.claims import unbindable_claims
 from analyzer.features.whatif.aftermath.cluster import cluster_after
 from analyzer.features.whatif.aftermath.connections import cut_connections
+from analyzer.features.whatif.aftermath.next_pods import refused_next_pods
+from analyzer.features.whatif.aftermath.references import DanglingReferences
 from analyzer.features.whatif.aftermath.services import (
     endpoint_doubts,
     lost_backends,
@@ -18,6 +20,7 @@ from analyzer.features.whatif.aftermath.services import (
     lost_ingress_classes,
     lost_ports,
 )
+from analyzer.features.whatif.aftermath.template_doubts import template_doubts
 from analyzer.features.whatif.aftermath.templates import template_faults
 from analyzer.features.whatif.references import lost_references
 from analyzer.features.whatif.results import Breakage, Check
@@ -48,8 +51,6 @@ def what_breaks(
 ) -> list[Breakage]:
     """`manifests` are those that the API server takes."""
     after = cluster_after(snapshot, manifests, changes)
-    for ref, doubt in endpoint_doubts(snapshot, after):
-        doubts.add(doubt, ref)
     direct = [
         *lost_endpoints(snapshot, after),
         *lost_ports(snapshot, after),
@@ -58,7 +59,9 @@ def what_breaks(
         *unbindable_claims(snapshot, after, manifests),
         *cut_connections(snapshot, after),
         *lost_references(snapshot, after, manifests),
+        *DanglingReferences(snapshot, after, manifests),
         *template_faults(snapshot, after, changes),
+        *refused_next_pods(snapshot, manifests, changes, doubts),
     ]
     found = [each for each in direct if not _is_excused(after, config, each)]
     told = {each.ref for each in found}
@@ -66,6 +69,10 @@ def what_breaks(
     for each in _new_findings(*contexts, manifests, config, doubts):
         if each.ref not in told or each.rule not in RULES:
             found.append(each)
+    failing = {each.ref for each in found if each.fails}
+    for ref, doubt in (*endpoint_doubts(snapshot, after), *template_doubts(snapshot, after, changes)):
+        if ref not in failing:
+            doubts.add(doubt, ref)
     return sorted(found, key=lambda each: not each.fails)
 
 

@@ -23,6 +23,8 @@ class _Call(NamedTuple):
     port: str
     """The number or name of the Service's port. Empty if any will do."""
     grounds: str
+    protocol: str = ""
+    """Empty if any will do."""
 
 
 def cut_connections(before: Snapshot, after: Snapshot) -> Iterator[Breakage]:
@@ -35,7 +37,8 @@ def _blocked(snapshot: Snapshot) -> dict[tuple[Ref, str], Breakage]:
     """By client and Service."""
     found = {}
     for call in _calls(snapshot) if snapshot.records_of("NetworkPolicy") else ():
-        answers = [decide(snapshot, connection) for connection in _connections(snapshot, call)]
+        connections = list(_connections(snapshot, call))
+        answers = [decide(snapshot, connection) for connection in connections]
         if answers and all(is_allowed(decisions) is False for decisions in answers):
             decision = next(each for each in answers[0] if each.allowed is False)
             client, target = snapshot.workload_of(call.client), call.service.record
@@ -43,7 +46,8 @@ def _blocked(snapshot: Snapshot) -> dict[tuple[Ref, str], Breakage]:
             names = listing(each.name for each in decision.policies)
             message = f"{client} is cut off from Service {target.path} ({call.grounds}): "
             message += f"no {decision.direction.lower()} rule of {names} allows it"
-            advice = f"Add a rule for it to spec.{decision.direction.lower()}."
+            port = f"{connections[0].port}/{connections[0].protocol}"
+            advice = f"Add a rule for it to spec.{decision.direction.lower()}, with the target pods' port {port}."
             found[client, target.path] = Breakage.afterwards("network-policy-blocks", policy, message, advice)
     return found
 
@@ -58,7 +62,7 @@ def _calls(snapshot: Snapshot) -> Iterator[_Call]:
             if service and not service.selects(client):
                 yield _Call(client, service, str(address.port or ""), f"{address.source} names it")
                 if dns and not address.host.replace(".", "").isdecimal():
-                    yield _Call(client, dns, "53", f"it looks up the name in {address.source}")
+                    yield _Call(client, dns, "53", f"it looks up the name in {address.source}", "UDP")
     controllers = _ingress_controllers(snapshot)
     for route in routes(snapshot) if len(controllers) == 1 else ():
         if service := services(snapshot).get(route.service.path):
@@ -78,6 +82,7 @@ def _connections(snapshot: Snapshot, call: _Call) -> Iterator[Connection]:
     source = End.of(snapshot, call.client)
     servers = {snapshot.workload_of(pod): pod for pod in selected_pods(snapshot, call.service) if pod.live}
     ports = [port for port in call.service.ports if call.port in ("", port.name, str(port.number))]
+    ports = [port for port in ports if call.protocol in ("", port.protocol)]
     for target in (End.of(snapshot, pod) for pod in servers.values()) if source.namespace else ():
         for port in ports:
             if number := port.number_on(target.ports):

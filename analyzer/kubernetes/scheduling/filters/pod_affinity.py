@@ -78,7 +78,9 @@ def _explain_conflict(
             if value is not None and host.node.labels.get(term.topology_key) == value:
                 places.setdefault(_place(info, term), {})[other.path] = None
     near = ", ".join(f"{listing(names, 2)} in {place}" for place, names in places.items())
-    return Obstacle(f"the pod {verb} {near}", f"make the anti-affinity a preference, or move {near} away", 1.25)
+    is_simulated = all(not other.node_name for _, pods in conflicts for other, _ in pods)
+    otherwise = "run fewer replicas" if is_simulated else f"move {near} away"
+    return Obstacle(f"the pod {verb} {near}", f"make the anti-affinity a preference, or {otherwise}", 1.25)
 
 
 def _place(info: NodeInfo, term: PodAffinityTerm) -> str:
