@@ -20,6 +20,7 @@ from analyzer.model.base import Object
 from analyzer.model.incident import Evidence
 from analyzer.model.object_events import events_of
 from analyzer.model.pod import Pod
+from analyzer.model.record import Record
 from analyzer.model.snapshot import Snapshot
 from analyzer.store.logs import logs_of
 
@@ -167,7 +168,7 @@ def _unexplained(case: Case, tied: Sequence[Candidate]) -> Candidate:
     evidence += case.container.log_evidence if case.container else []
     evidence += [each for candidate in tied for each in candidate.evidence]
     message = "is failing, for one of several reasons" if tied else "is failing, and the snapshot does not show why"
-    advice = ""
+    advice = "Collect its events and its controller's log, and look again." if isinstance(subject, Record) else ""
     if case.container and case.container.calls_the_unseen:
         message = "cannot reach a server, and the pasted text does not show why"
         advice = "Ask for a bundle (kubesnap collect), which has that server and the policies on the way."

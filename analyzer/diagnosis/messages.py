@@ -102,10 +102,21 @@ def _of_controller(case: Case, record: Record) -> Iterator[Message]:
 
 def setup_events(snapshot: Snapshot, pod: Pod) -> list[Event]:
     """Returns those that still hold the pod up. The kubelet mounts the volumes, makes the sandbox, and then pulls."""
-    steps = (("Pulling", "Pulled"), SANDBOX_EVENTS, VOLUME_EVENTS) if is_being_set_up(pod) else ()
+    if not is_being_set_up(pod):
+        return _since_last_run(snapshot, pod, events_of(snapshot, pod, *SANDBOX_EVENTS))
+    steps = (("Pulling", "Pulled"), SANDBOX_EVENTS, VOLUME_EVENTS)
     by_step = filter(None, (events_of(snapshot, pod, *reasons) for reasons in steps))
     latest = min(by_step, key=lambda events: age(snapshot, events[0]), default=[])
     return [event for event in latest if event.reason not in ("Pulling", "Pulled")]
+
+
+def _since_last_run(snapshot: Snapshot, pod: Pod, events: Sequence[Event]) -> list[Event]:
+    """A pod that has run needs a new sandbox if its node restarts."""
+    if not events or any(each.state.running for each in pod.all_statuses):
+        return []
+    ends = (snapshot.seconds_since(each.last_end.finished_at) for each in pod.all_statuses if each.last_end)
+    idle = min((seconds for seconds in ends if seconds is not None), default=0)
+    return [each for each in events if age(snapshot, each) < idle]
 
 
 def _of_pull(case: Case, pod: Pod, waiting: str) -> Iterator[Message]:

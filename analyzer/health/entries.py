@@ -38,7 +38,7 @@ def entry_health(context: Context, obj: Object, entry: HealthEntry, fields: Any)
     if state == "waiting" and is_recent(context.snapshot, since or obj.created, context.thresholds.not_ready_seconds):
         return State.PROGRESSING
     words = "; ".join(dict.fromkeys(texts_at(entry.message, fields))) or Status(Fields(fields)["status"].value).words
-    field = _FILTER.sub(r"[\1]", entry.path).strip("{.}")
+    field = _FILTER.sub(r"[\1]", entry.path).strip("{.}").replace("..", ".*.")
     symptom = failing(obj, f"{field} is {quoted(value)}", words, since)
     if entry.series and (why := _why_it_is_over(context, obj, _series(obj, entry, fields), since)):
         return replace(symptom, message=f"{symptom.message} ({why})", severity=Severity.INFO, is_current=False)

@@ -9,6 +9,7 @@ from analyzer.health import secrets
 from analyzer.health.alarms import alarms
 from analyzer.health.autoscalers import hpa_health
 from analyzer.health.claims import claim_health, volume_health
+from analyzer.health.control_plane import stopped_controllers, unapproved_kubelets
 from analyzer.health.conventions import conventional_health
 from analyzer.health.drains import stuck_drains
 from analyzer.health.entries import entry_health
@@ -98,6 +99,7 @@ def cluster_health(context: Context) -> ClusterHealth:
             not_judged[kind.kind] += state is State.NOT_JUDGED and not symptoms
     by_ref, by_failure = defaultdict(list), defaultdict(list)
     observed += [*uncollected_workload_symptoms(snapshot), *warned_of_unseen(snapshot)]
+    observed += [*stopped_controllers(snapshot), *unapproved_kubelets(snapshot)]
     for each in (*observed, *alarms(context), *stuck_drains(snapshot)):
         by_failure[each.failure].append(each)
         if isinstance(each, Symptom):

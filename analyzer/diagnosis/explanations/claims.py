@@ -25,6 +25,14 @@ _MOST_VOLUMES = 4
 
 
 @explains(Failure.CLAIM_NOT_BOUND, of=Claim)
+def volume_is_gone(case: Case, claim: Claim) -> Proposals:
+    if claim.lost:
+        yield case.blame(
+            "volume-lost", case.symptom.message, Evidence("status", "its phase is Lost"), *case.events(claim)[:1]
+        )
+
+
+@explains(Failure.CLAIM_NOT_BOUND, of=Claim)
 def class_missing(case: Case, claim: Claim) -> Proposals:
     name, classes, words = claim.storage_class, case.snapshot.index(StorageClass), case.symptom.words
     if claim.lost or name in classes or name in _volumes_by_class(case.snapshot):

@@ -1,20 +1,28 @@
-"""Clients lose the API server."""
+"""Clients lose the API server, or the controllers stop."""
+
+from datetime import timedelta
 
 from analyzer.checks.rule import CLUSTER
 from analyzer.context import Context
 from analyzer.diagnosis.case import Case, explains
+from analyzer.diagnosis.explanations import schedulers
 from analyzer.diagnosis.logs.container import FailingContainer
 from analyzer.diagnosis.logs.running import complaints_of
 from analyzer.diagnosis.meanings import blame_complaint
-from analyzer.diagnosis.proposals import Grounds, Proposals
+from analyzer.diagnosis.proposals import Detail, Grounds, Proposals
+from analyzer.health.control_plane import CONTROLLER_MANAGER_LEASE
 from analyzer.health.health import all_symptoms
 from analyzer.health.symptoms import Failure
 from analyzer.model.base import Ref
+from analyzer.model.fields import Fields
 from analyzer.model.incident import Evidence
+from analyzer.model.node import Lease
 from analyzer.model.once import once
+from analyzer.model.workload import Workload
 from analyzer.relations.edges import servers
 
 _ETCD_PORT = 2379
+_TOGETHER = timedelta(minutes=5)
 
 
 @explains(of=FailingContainer)
@@ -61,3 +69,31 @@ def _losers(context: Context) -> set[Ref]:
     )
     one_each = {case.owner: case for case in cases}
     return {owner for owner, case in one_each.items() if case.container and _loss(case, case.container)}
+
+
+@explains(Failure.OBJECT_NOT_READY, of=Lease)
+def controller_manager_is_down(case: Case, lease: Lease) -> Proposals:
+    """If the scheduler stopped with it, one fault has stopped both."""
+    if lease.path != CONTROLLER_MANAGER_LEASE:
+        return
+    evidence = Evidence("status", f"the lease was last renewed, by {lease.holder}", lease.renewed)
+    for pod in case.snapshot.pods:
+        if pod.name.startswith(lease.name):
+            yield from case.follow(pod.ref, evidence, Grounds.DERIVED)
+    other = case.snapshot.index(Lease).get("kube-system/kube-scheduler")
+    if other and other.renewed and lease.renewed and abs(other.renewed - lease.renewed) < _TOGETHER:
+        waiting = (Case(case.context, each) for each in all_symptoms(case.context, Failure.NOT_SCHEDULED)[:1])
+        if shared := [proposal for each in waiting for proposal in schedulers.scheduler_down.propose(each)]:
+            yield from shared
+            return
+    advice = case.symptom.advice or ""
+    yield case.blame("control-plane-unavailable", case.symptom.message, evidence, detail=Detail.GENERAL, advice=advice)
+
+
+@explains(of=Workload)
+def change_is_not_observed(case: Case, workload: Workload) -> Proposals:
+    if lease := case.snapshot.index(Lease).get(CONTROLLER_MANAGER_LEASE):
+        fields = Fields.of(case.snapshot, workload)
+        if (generation := fields["metadata"]["generation"].integer) > fields["status"]["observedGeneration"].integer:
+            evidence = Evidence("status", f"no controller has seen generation {generation} of {workload.name}")
+            yield from case.follow(lease.ref, evidence, Grounds.DERIVED)

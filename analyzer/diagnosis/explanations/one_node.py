@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from analyzer.context import Context
-from analyzer.diagnosis.case import Case, explains
+from analyzer.diagnosis.case import Case, explains, node_evidence
 from analyzer.diagnosis.logs.container import FailingContainer
 from analyzer.diagnosis.proposals import Detail, Grounds, Proposals
 from analyzer.health.health import cluster_health
+from analyzer.health.nodes import reported_faults
 from analyzer.model.base import Ref
 from analyzer.model.incident import Evidence
 from analyzer.model.node import Node
@@ -62,6 +63,28 @@ def fails_only_here(case: Case, container: FailingContainer) -> Proposals:
         yield case.blame(
             code, message, *evidence, subject=Ref(Node.KIND, "", name), detail=detail, grounds=Grounds.INFERRED
         )
+
+
+@explains(of=FailingContainer)
+def node_reports_a_fault(case: Case, container: FailingContainer) -> Proposals:
+    """A problem detector has found one, and the same revision works on the other nodes."""
+    node = case.snapshot.index(Node).get(container.pod.node_name)
+    faults = reported_faults(node) if node else []
+    if node is None or not faults or case.owner not in _failing_only_on(case.context).get(node.name, ()):
+        return
+    said = " ".join(container.telling).lower()
+    same = [each for each in faults if "readonly" in each.type.lower() and "read-only file system" in said]
+    fault = (same or faults)[0]
+    yield case.blame(
+        "runtime-error",
+        f"reports {fault.type}, and {case.owner} fails only there",
+        node_evidence(node, fault.type),
+        *container.log_evidence,
+        subject=node.ref,
+        detail=Detail.UNDERLYING if same else Detail.DEFAULT,
+        grounds=Grounds.INFERRED,
+        advice="Drain the node, and repair or replace it.",
+    )
 
 
 @once

@@ -38,7 +38,7 @@ causes:
     help: A Secret, a ConfigMap or a key that a pod needs, in its env or as a volume, does not exist.
     advice: Create it, correct the reference, or mark the reference optional.
   - code: control-plane-unavailable
-    help: The API server's clients lost their leases or connections together.
+    help: The API server's clients lost their leases or connections together, or no controller manager runs.
     advice: Check the API server and etcd at that time, their load and their disk.
   - code: credentials-rejected
     help: A server finds no credentials, or refuses them.
@@ -225,6 +225,9 @@ causes:
   - code: volume-full
     help: No space is left on a volume.
     advice: Grow the volume, or free space on it.
+  - code: volume-lost
+    help: The PersistentVolume of a bound claim was deleted.
+    advice: Recreate the PersistentVolume if its disk still exists. Otherwise recreate the claim, and restore its data.
   - code: volume-mismatch
     help: >-
       A claim has no provisioner, and every existing volume is taken or has the wrong class, size, mode or labels.

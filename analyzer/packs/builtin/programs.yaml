@@ -183,7 +183,7 @@ signatures:
       - java.nio.file.AccessDeniedException|has (wrong ownership|invalid permissions)|is not writable|must be (run as )?root
       - has group or world access|must be owned by|"root" execution of|accessible by owner only|are too open
       - (bad|insecure|wrong) (file )?permissions|(requires|needs) (root|the )?.{0,10}(privileges|CAP_[A-Z_]+)
-    means: is not permitted something that {container} tries
+    means: lacks a permission that {container} needs
     sample: 'mkdir /data/db: permission denied'
   - code: config-invalid
     places: [log]

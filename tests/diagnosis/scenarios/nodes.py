@@ -5,16 +5,20 @@ from tests.diagnosis.scenarios.builders import (
     SOUND,
     claim,
     claim_volume,
+    ended,
     log,
     lost_node,
+    pod_status,
     scenario,
     server,
     stuck,
     troubled_node,
     unschedulable,
+    waiting,
+    warning,
     workload,
 )
-from tests.support import ago, condition, merged
+from tests.support import ago, condition, merged, obj, young
 
 DISK_PRESSURE = condition(
     "DiskPressure", "True", 600, reason="KubeletHasDiskPressure", message="kubelet has disk pressure"
@@ -123,3 +127,68 @@ def finalizer_holds_a_pod():
     own, held, other = workload("web", SOUND, SOUND)
     deleted = {"metadata": {"deletionTimestamp": ago(1500), "finalizers": ["example.com/drain"]}}
     return [own, merged(held, deleted), other]
+
+
+@scenario("runtime-error Node/n2", says="ReadonlyFilesystem")
+def disk_of_a_node_has_gone_read_only():
+    own, sound, crashed = workload("web", SOUND, CRASHING)
+    return [
+        troubled_node("n2", condition("ReadonlyFilesystem", "True", 2000, message="Remounting filesystem read-only")),
+        own,
+        sound,
+        merged(crashed, {"spec": {"nodeName": "n2"}}),
+        log("web-1", "FileSystemException: /tmp/web.lock: Read-only file system"),
+    ]
+
+
+@scenario("addresses-exhausted Node/n1", says="failed to assign an IP address")
+def pod_that_has_run_gets_no_new_sandbox():
+    setup = {"name": "setup", "ready": True, "state": ended(0, "Completed", since=1500)}
+    words = 'plugin type="aws-cni" failed (add): add cmd: failed to assign an IP address to container'
+    status = pod_status(waiting("ContainerCreating"), init=[setup])
+    return [*workload("web", status), warning("web-0", "FailedCreatePodSandBox", words)]
+
+
+def lease(name, namespace, silent):
+    spec = {"holderIdentity": "cp1", "renewTime": ago(silent)}
+    return obj("coordination.k8s.io/v1", "Lease", name, namespace, spec=spec)
+
+
+def controller_manager_lease(silent):
+    return [lease("n1", "kube-node-lease", 5), lease("kube-controller-manager", "kube-system", silent)]
+
+
+@scenario("control-plane-unavailable Lease/kube-controller-manager", says="no controller has seen generation 2")
+def no_controller_manager_runs():
+    own, only = workload("web")
+    return [
+        *controller_manager_lease(5400),
+        merged(own, {"metadata": {"generation": 2}, "spec": {"replicas": 5}}),
+        only,
+    ]
+
+
+@scenario()
+def controller_manager_renews_its_lease():
+    return controller_manager_lease(2)
+
+
+def certificate_request(seconds, *conditions):
+    spec = {"username": "system:node:n1", "signerName": "kubernetes.io/kubelet-serving"}
+    body = {"metadata": young(seconds), "spec": spec, "status": {"conditions": list(conditions)}}
+    return obj("certificates.k8s.io/v1", "CertificateSigningRequest", f"csr-{seconds}", **body)
+
+
+@scenario("reconcile-failed CertificateSigningRequest/csr-7200", says="nobody approves")
+def kubelet_gets_no_certificate():
+    return [certificate_request(seconds) for seconds in (7200, 6300, 5400)]
+
+
+@scenario()
+def later_request_of_a_kubelet_was_approved():
+    return [certificate_request(7200), certificate_request(600, condition("Approved", "True", 500))]
+
+
+@scenario("volume-lost PersistentVolumeClaim/data", says="has lost its volume disk")
+def volume_of_a_claim_was_deleted():
+    return [merged(claim("data", volume="disk"), {"status": {"phase": "Lost"}})]
