@@ -14,7 +14,6 @@ from analyzer.model.snapshot import Snapshot
 from analyzer.model.thresholds import Thresholds
 from analyzer.model.words import number
 
-CLUSTER = Ref("Cluster", "", "cluster")
 Evidence = Mapping[str, int | float | None]
 
 

@@ -13,7 +13,7 @@ from analyzer.masking.text import quoted
 from analyzer.model.base import Condition, Object, Ref, find_condition
 from analyzer.model.event import Event
 from analyzer.model.incident import Evidence
-from analyzer.model.node import Node
+from analyzer.model.node import Lease, Node
 from analyzer.model.object_events import events_of
 from analyzer.model.pod import Pod
 
@@ -73,6 +73,10 @@ def from_event(event: Event) -> Evidence:
     times = f" ({event.occurrences:,} times)" if event.occurrences > 1 else ""
     place = f"{event.subject.name}: " if event.subject.kind == "Node" else ""
     return Evidence("event", f"{place}{event.reason}: {quoted(event.message)}{times}", event.first_seen)
+
+
+def lease_evidence(lease: Lease) -> Evidence:
+    return Evidence("status", f"the lease was last renewed, by {lease.holder}", lease.renewed)
 
 
 def node_evidence(node: Node, type_: str) -> Evidence:

@@ -19,7 +19,7 @@ from analyzer.model.incident import Cause, Effect, Incident
 from analyzer.model.pod import Pod
 from analyzer.model.record import Record
 from analyzer.model.snapshot import Snapshot
-from analyzer.model.words import counted
+from analyzer.model.words import counted, likewise
 from analyzer.relations.owners import owner_advice
 from analyzer.relations.services import selected_pods, services_of
 
@@ -125,7 +125,7 @@ def _incident(context: Context, draft: _Draft, summary: str) -> Incident:
         cause = structs.replace(cause, grounds=Grounds.INFERRED)
     return Incident(
         summary=summary,
-        cause=_cause(cause, f" (likewise {counted(others, 'other')})" if others else ""),
+        cause=_cause(cause, likewise(others)),
         candidates=[_cause(each) for each in draft.trace.tied],
         evidence=timed + [each for each in evidence if not each.time],
         effects=_effects(snapshot, draft),

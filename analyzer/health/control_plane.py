@@ -11,6 +11,7 @@ from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import duration
 
 CONTROLLER_MANAGER_LEASE = "kube-system/kube-controller-manager"
+SCHEDULER_LEASE = "kube-system/kube-scheduler"
 _SILENT_SECONDS = 1800
 """Both take seconds. Collecting a bundle may take many minutes."""
 _KUBELET_SIGNERS = ("kubernetes.io/kubelet-serving", "kubernetes.io/kube-apiserver-client-kubelet")

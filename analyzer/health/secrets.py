@@ -11,6 +11,7 @@ from analyzer.model.fields import Fields
 from analyzer.model.once import once
 from analyzer.model.record import Record
 from analyzer.model.snapshot import Snapshot
+from analyzer.relations.backends import tls_secret_names
 
 _PENDING_SECONDS = 900
 
@@ -52,8 +53,7 @@ def _newest_revisions(snapshot: Snapshot) -> Mapping[tuple[str, str], int]:
 
 def _user(snapshot: Snapshot, secret: Record) -> Ref | None:
     for ingress in snapshot.records_of("Ingress").values():
-        names = [str(each["secretName"]) for each in Fields.of(snapshot, ingress)["spec"]["tls"].items]
-        if ingress.namespace == secret.namespace and secret.name in names:
+        if ingress.namespace == secret.namespace and secret.name in tls_secret_names(Fields.of(snapshot, ingress)):
             return ingress.ref
     for workload, pods in snapshot.pods_by_workload.items():
         live = [pod for pod in pods if pod.live] if workload.namespace == secret.namespace else []

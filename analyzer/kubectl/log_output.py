@@ -8,7 +8,7 @@ from typing import NamedTuple
 from analyzer.kubectl.log_text import LogOptions, LogText
 from analyzer.model.errors import KubesnapError
 from analyzer.model.snapshot import Snapshot
-from analyzer.model.words import counted
+from analyzer.model.words import likewise
 from analyzer.store.logs import Log, read_log
 from analyzer.store.node_logs import node_of_host
 
@@ -40,8 +40,7 @@ class LogOutput:
     def warnings(self) -> Iterator[str]:
         """Call when the pieces have been read."""
         for words, labels in self._labels_by_warning.items():
-            others = f" (likewise {counted(len(labels) - 1, 'other')})" if labels[1:] else ""
-            yield f"{labels[0]} {words}{others}"
+            yield f"{labels[0]} {words}{likewise(len(labels) - 1)}"
 
     def _in_turn(self) -> Iterator[bytes]:
         last = b""

@@ -13,7 +13,7 @@ from analyzer.model.log import LogFile, is_node_log
 from analyzer.model.node import Node
 from analyzer.model.once import once
 from analyzer.model.snapshot import Snapshot
-from analyzer.model.words import counted, listing
+from analyzer.model.words import counted, likewise, listing
 from analyzer.store.logs import Log, every_log, logs_of
 from analyzer.store.node_logs import node_logs, node_of_host
 
@@ -76,8 +76,7 @@ class Search:
             if self._is_chosen(label):
                 labels_by_reason[reason.partition(":")[0]].append(label)
         for first, *others in labels_by_reason.values():
-            likewise = f" (likewise {counted(len(others), 'other')})" if others else ""
-            yield f"not searched: {first}: {self._snapshot.unread_logs[first]}{likewise}"
+            yield f"not searched: {first}: {self._snapshot.unread_logs[first]}{likewise(len(others))}"
 
     def nothing_found(self, searched: int) -> NotFoundError:
         """It says how many pods may have such a line in a log that was not collected."""

@@ -47,7 +47,10 @@ class Ref(NamedTuple):
         return f"{self.noun}/{self.name}"
 
     def __str__(self) -> str:
-        return "the cluster" if self == ("Cluster", "", "cluster") else f"{self.noun} {self.path}"
+        return "the cluster" if self == CLUSTER else f"{self.noun} {self.path}"
+
+
+CLUSTER = Ref("Cluster", "", "cluster")
 
 
 class Pasted(StrEnum):

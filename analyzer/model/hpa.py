@@ -124,6 +124,9 @@ class Hpa(Object, frozen=True):
     def minimum(self) -> int:
         return 1 if self.min_replicas is None else self.min_replicas
 
+    def bounded(self, replicas: int) -> int:
+        return max(self.minimum, min(replicas, self.max_replicas))
+
     def condition(self, type_: str) -> Condition | None:
         return find_condition(self.conditions, type_)
 

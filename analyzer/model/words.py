@@ -57,6 +57,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def likewise(others: int) -> str:
+    """What follows the one that is named, if it stands for others."""
+    return f" (likewise {counted(others, 'other')})" if others else ""
+
+
 def listing(names: Iterable[str], most: int = 5) -> str:
     """`a, b, c and 4 more`."""
     every = list(names)

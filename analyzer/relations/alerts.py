@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from analyzer.model.alert import Alert
-from analyzer.model.base import Ref
+from analyzer.model.base import CLUSTER, Ref
 from analyzer.model.node import Node
 from analyzer.model.once import once
 from analyzer.model.snapshot import Snapshot
 
-_CLUSTER = Ref("Cluster", "", "cluster")
 _LABELS = {
     "deployment": "Deployment",
     "statefulset": "StatefulSet",
@@ -47,4 +46,4 @@ def _subject(snapshot: Snapshot, labels: Mapping[str, str]) -> Ref:
         return Ref("Pod", namespace, pod)
     if "node" in labels or labels.get("instance") in snapshot.index(Node):
         return Ref(Node.KIND, "", labels.get("node") or labels["instance"])
-    return Ref("Namespace", namespace, namespace) if namespace else _CLUSTER
+    return Ref("Namespace", namespace, namespace) if namespace else CLUSTER

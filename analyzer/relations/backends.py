@@ -49,6 +49,10 @@ def routes_of(snapshot: Snapshot, ingress: Record) -> Iterator[Route]:
             yield Route(ingress, place, Ref("Service", ingress.namespace, name), wanted)
 
 
+def tls_secret_names(ingress: Fields) -> list[str]:
+    return [str(each["secretName"]) for each in ingress["spec"]["tls"].items if each["secretName"]]
+
+
 @once
 def gateway_routes(snapshot: Snapshot) -> Sequence[Route]:
     """Those of the Gateway API and of OpenShift."""

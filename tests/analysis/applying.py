@@ -33,3 +33,11 @@ def verdicts(result):
 
 def running(count=2, cpu="100m", **more):
     return [node(), web(count, cpu), *replicas("web", ["n1"] * count, cpu=cpu, **more)]
+
+
+def with_container(**fields):
+    return web(containers=[container(image="app:2") | fields])
+
+
+def broken(result):
+    return [(each.rule, each.name, each.fails) for each in result.breaks]

@@ -3,16 +3,12 @@
 import pytest
 
 import analyzer
-from tests.analysis.applying import apply, manifests, running, web
+from tests.analysis.applying import apply, broken, manifests, running, web, with_container
 from tests.support import as_yaml, budget, container, deployment, dump, kubesnap, merged, obj, pod, service, write
 
 NAMED = {"spec": {"containers": [container(ports=[{"name": "http", "containerPort": 8080}])]}}
 FAST = obj("storage.k8s.io/v1", "StorageClass", "fast", provisioner="disk.example.com")
 CALLING = {"spec": {"containers": [container(env=[{"name": "API", "value": "http://web:80"}])]}}
-
-
-def broken(result):
-    return [(each.rule, each.name, each.fails) for each in result.breaks]
 
 
 def ingress(to="web", port=80):
@@ -180,10 +176,6 @@ def test_memory_without_its_unit(resources, verdict, breaks):
 def test_a_namespace_of_which_the_snapshot_has_nothing(namespace, is_told):
     result = apply(running(), merged(deployment("next"), {"metadata": {"namespace": namespace}}))
     assert any(f"The namespace {namespace} may not exist" in each for each in result.caveats) == is_told
-
-
-def with_container(**fields):
-    return web(containers=[container(image="app:2") | fields])
 
 
 PROBE = {"httpGet": {"port": "health"}}

@@ -4,7 +4,7 @@ import pytest
 
 import analyzer
 from analyzer.features.whatif.summary import verdict_line
-from tests.analysis.applying import apply, quota, running, web
+from tests.analysis.applying import apply, broken, quota, running, web, with_container
 from tests.support import (
     as_yaml,
     container,
@@ -21,14 +21,6 @@ from tests.support import (
 )
 
 HTTP = [{"name": "http", "containerPort": 8080}]
-
-
-def broken(result):
-    return [(each.rule, each.name, each.fails) for each in result.breaks]
-
-
-def with_container(**fields):
-    return web(containers=[container(image="app:2") | fields])
 
 
 def live_with(*containers, **pod_spec):

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from shlex import quote
 
-from analyzer.checks.rule import AMOUNT_SLACK, CLUSTER, Hit, Hits, Size, rule
+from analyzer.checks.rule import AMOUNT_SLACK, Hit, Hits, Size, rule
 from analyzer.health.symptoms import Unknown
 from analyzer.kubernetes.scheduling.cluster import cluster_of
 from analyzer.kubernetes.scheduling.devices import is_served_by_dra
-from analyzer.model.base import Value
+from analyzer.model.base import CLUSTER, Value
 from analyzer.model.constraints import Taint
 from analyzer.model.errors import Severity
 from analyzer.model.node import ZONE_LABELS, Node

@@ -2,18 +2,17 @@
 
 from datetime import timedelta
 
-from analyzer.checks.rule import CLUSTER
 from analyzer.context import Context
-from analyzer.diagnosis.case import Case, explains
+from analyzer.diagnosis.case import Case, explains, lease_evidence
 from analyzer.diagnosis.explanations import schedulers
 from analyzer.diagnosis.logs.container import FailingContainer
 from analyzer.diagnosis.logs.running import complaints_of
 from analyzer.diagnosis.meanings import blame_complaint
 from analyzer.diagnosis.proposals import Detail, Grounds, Proposals
-from analyzer.health.control_plane import CONTROLLER_MANAGER_LEASE
+from analyzer.health.control_plane import CONTROLLER_MANAGER_LEASE, SCHEDULER_LEASE
 from analyzer.health.health import all_symptoms
 from analyzer.health.symptoms import Failure
-from analyzer.model.base import Ref
+from analyzer.model.base import CLUSTER, Ref
 from analyzer.model.fields import Fields
 from analyzer.model.incident import Evidence
 from analyzer.model.node import Lease
@@ -76,11 +75,11 @@ def controller_manager_is_down(case: Case, lease: Lease) -> Proposals:
     """If the scheduler stopped with it, one fault has stopped both."""
     if lease.path != CONTROLLER_MANAGER_LEASE:
         return
-    evidence = Evidence("status", f"the lease was last renewed, by {lease.holder}", lease.renewed)
+    evidence = lease_evidence(lease)
     for pod in case.snapshot.pods:
         if pod.name.startswith(lease.name):
             yield from case.follow(pod.ref, evidence, Grounds.DERIVED)
-    other = case.snapshot.index(Lease).get("kube-system/kube-scheduler")
+    other = case.snapshot.index(Lease).get(SCHEDULER_LEASE)
     if other and other.renewed and lease.renewed and abs(other.renewed - lease.renewed) < _TOGETHER:
         waiting = (Case(case.context, each) for each in all_symptoms(case.context, Failure.NOT_SCHEDULED)[:1])
         if shared := [proposal for each in waiting for proposal in schedulers.scheduler_down.propose(each)]:

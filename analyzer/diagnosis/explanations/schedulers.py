@@ -1,16 +1,16 @@
 """No scheduler looks at a pod."""
 
-from analyzer.checks.rule import CLUSTER
-from analyzer.diagnosis.case import Case, explains
+from analyzer.diagnosis.case import Case, explains, lease_evidence
 from analyzer.diagnosis.logs.container import FailingContainer
 from analyzer.diagnosis.logs.running import complaints_of
 from analyzer.diagnosis.meanings import blame_complaint
 from analyzer.diagnosis.proposals import Candidate, Grounds, Proposals
+from analyzer.health.control_plane import SCHEDULER_LEASE
 from analyzer.health.health import all_symptoms
 from analyzer.health.nodes import is_on_lost_node
 from analyzer.health.starting import SCHEDULING_SECONDS
 from analyzer.health.symptoms import Failure
-from analyzer.model.base import Ref
+from analyzer.model.base import CLUSTER, Ref
 from analyzer.model.incident import Evidence
 from analyzer.model.node import Lease, Node
 from analyzer.model.once import once
@@ -32,7 +32,7 @@ def scheduler_down(case: Case, pod: Pod) -> Proposals:
         advice = "Start that scheduler, or correct schedulerName."
         yield case.blame("scheduler-down", message, *evidence, grounds=Grounds.INFERRED, advice=advice, group=name)
         return
-    lease, pods = snapshot.index(Lease).get("kube-system/kube-scheduler"), servers(case.context, "scheduler")
+    lease, pods = snapshot.index(Lease).get(SCHEDULER_LEASE), servers(case.context, "scheduler")
     if pods and all(is_on_lost_node(snapshot, each) for each in pods):
         yield from case.follow(Ref(Node.KIND, "", pods[0].node_name))
     said = complaints_of(case.context, pods)
@@ -42,7 +42,7 @@ def scheduler_down(case: Case, pod: Pod) -> Proposals:
         return
     evidence = [*(each.evidence for each in said[:2]), *evidence]
     if lease and (silence := snapshot.seconds_since(lease.renewed) or 0) > SCHEDULING_SECONDS:
-        evidence.append(Evidence("status", f"the lease was last renewed, by {lease.holder}", lease.renewed))
+        evidence.append(lease_evidence(lease))
         message = f"has not been renewed for {duration(silence)}: no scheduler runs"
         if pods:
             message = f"has not renewed its lease for {duration(silence)}, so no pod is scheduled"

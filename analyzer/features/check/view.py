@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from analyzer.checks.finding import INPUT_KIND, CheckResult, Finding, Findings, by_workload, fails
-from analyzer.checks.rule import CLUSTER
 from analyzer.checks.symptom_rules import NO_POD_STATUS
 from analyzer.features.check.incidents_view import cause_maps, incident_summary, incidents_section
 from analyzer.features.check.inputs_view import evidence, input_sections
 from analyzer.features.check.missing_view import is_told_here, missing_section, other_caveats
 from analyzer.features.common import view as common
 from analyzer.features.common.doubts_view import doubts_section
+from analyzer.model.base import CLUSTER
 from analyzer.model.doubt import cannot_tell
 from analyzer.model.errors import Severity
 from analyzer.model.words import counted, listing

@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import timedelta
 
 from analyzer.checks.finding import INPUT_KIND, Finding, by_workload
-from analyzer.checks.rule import CLUSTER
 from analyzer.features.capacity import view as capacity
 from analyzer.features.capacity.group_keys import NONE
 from analyzer.features.capacity.groups import Group
@@ -28,6 +27,7 @@ from analyzer.features.report.workloads_view import all_workloads, workloads_sec
 from analyzer.features.why.autoscalers_view import autoscaler_table
 from analyzer.features.why.pods_view import pending_entries
 from analyzer.masking.results import masked
+from analyzer.model.base import CLUSTER
 from analyzer.model.commands import runnable
 from analyzer.model.errors import Severity
 from analyzer.model.hpa import Hpa

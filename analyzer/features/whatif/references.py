@@ -36,6 +36,11 @@ def made_by_operators(manifests: Sequence[Manifest]) -> set[tuple[str, str]]:
     return made
 
 
+def keys_of(holder: Fields) -> set[str]:
+    """Of a ConfigMap or a Secret."""
+    return {key for field in ("data", "stringData", "binaryData") for key in holder[field].mapping}
+
+
 def missing_references(manifest: Manifest, policies: Policies, made: set[tuple[str, str]]) -> list[str]:
     namespace, missing = manifest.object.namespace, []
     for kind, name, keys in _needs(manifest.fields):
@@ -45,7 +50,7 @@ def missing_references(manifest: Manifest, policies: Policies, made: set[tuple[s
         if policies.exists(ref) is False:
             missing.append(f"{kind} {name}")
         elif keys and (found := policies.get(ref)):
-            held = {key for field in ("data", "stringData", "binaryData") for key in found[field].mapping}
+            held = keys_of(found)
             missing += [f"key {key} of {kind} {name}" for key in keys if key not in held]
     return list(dict.fromkeys(missing))
 

@@ -118,7 +118,7 @@ class Breakage(Value, frozen=True, kw_only=True):
     line: int | None
 
     @classmethod
-    def afterwards(cls, rule: str, obj: Object, message: str, advice: str) -> "Breakage":
+    def afterwards(cls, rule: str, obj: Object, message: str, advice: str, fails: bool = True) -> "Breakage":
         return cls(
             check=Check.AFTERWARDS,
             rule=rule,
@@ -127,7 +127,7 @@ class Breakage(Value, frozen=True, kw_only=True):
             name=obj.name,
             message=message,
             advice=advice,
-            fails=True,
+            fails=fails,
             file=obj.file,
             line=obj.line,
         )

@@ -78,5 +78,5 @@ def new_bounds(snapshot: Snapshot, applied: Mapping[Ref, Manifest], manifests: S
             continue
         size = workload.wanted if workload else len(live_pods(snapshot, hpa.target))
         if size and not hpa.minimum <= size <= hpa.max_replicas:
-            forced[hpa.target] = max(hpa.minimum, min(size, hpa.max_replicas))
+            forced[hpa.target] = hpa.bounded(size)
     return forced

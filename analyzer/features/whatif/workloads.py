@@ -125,7 +125,7 @@ class Planner:
                 f"Applying it takes it from {live.replicas} replicas to {wanted}, until its HPA raises them again."
             )
         if hpa and wanted and not (live and live.replicas == wanted and self._snapshot.find(hpa.ref) is hpa):
-            wanted = max(hpa.minimum, min(wanted, hpa.max_replicas))
+            wanted = hpa.bounded(wanted)
         if hpa and hpa.max_replicas > wanted:
             change.unchecked_maximum = hpa.max_replicas
         return wanted

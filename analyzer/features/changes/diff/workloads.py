@@ -126,10 +126,10 @@ def _template_changes(sides: Sides, old: _State, new: _State) -> list[Detail]:
 
 def _relabelled(old: _State, new: _State) -> list[Detail]:
     """A database's operator moves a Service to another pod by its labels."""
-    earlier, details = {pod.name: pod for pod in old.live}, []
+    twins, details = _twins(old.live, new.live), []
     for pod in new.live:
-        twin = earlier.get(pod.name)
-        if twin and twin.labels != pod.labels and _is_same(pod, twin):
+        twin = twins.get(pod.name)
+        if twin and twin.labels != pod.labels:
             found = differences(set_labels(twin), set_labels(pod))
             details += [structs.replace(each, field=f"label {each.field} of pod {pod.name}") for each in found]
     return details[:_MOST_LABELS]
@@ -199,9 +199,8 @@ def _images(pods: Sequence[Pod]) -> str:
 
 
 def _pod_details(old: _State, new: _State) -> list[Detail]:
-    earlier = {pod.name: pod for pod in old.pods}
     counts = {_REPLACED: 0, "new restarts": 0, "new OOM kills": 0, "new evictions": 0}
-    same = {pod.name: twin for pod in new.pods if (twin := earlier.get(pod.name)) and _is_same(pod, twin)}
+    same = _twins(old.pods, new.pods)
     # Where the earlier side lacks the namespace, a pod that it does not have may have had its restarts already.
     for pod in (pod for pod in new.pods if pod.name in same or old.knows_pods):
         twin = same.get(pod.name)
@@ -213,6 +212,12 @@ def _pod_details(old: _State, new: _State) -> list[Detail]:
         counts[_REPLACED] = min(len(new.live) - len(staying), sum(pod.name not in staying for pod in old.live))
         details = differences(_health(old), _health(new))
     return details + [Detail(field=field, before=None, after=str(count)) for field, count in counts.items() if count]
+
+
+def _twins(old: Sequence[Pod], new: Sequence[Pod]) -> dict[str, Pod]:
+    """By name, the earlier self of each new pod that has one."""
+    earlier = {pod.name: pod for pod in old}
+    return {pod.name: twin for pod in new if (twin := earlier.get(pod.name)) and _is_same(pod, twin)}
 
 
 def _is_same(pod: Pod, other: Pod) -> bool:

@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from msgspec import structs
-
-from analyzer.features.whatif.references import made_by_operators
+from analyzer.features.whatif.references import keys_of, made_by_operators
 from analyzer.features.whatif.results import Breakage
 from analyzer.kubernetes.admission.policies import Policies
 from analyzer.kubernetes.rbac import grants
@@ -17,6 +15,7 @@ from analyzer.model.manifest import Manifest
 from analyzer.model.snapshot import Snapshot
 from analyzer.model.words import listing
 from analyzer.relations.addresses import addresses_of, resolve, service_path
+from analyzer.relations.backends import tls_secret_names
 from analyzer.relations.owners import pods_of, serving_workloads
 from analyzer.relations.services import services
 
@@ -50,9 +49,8 @@ class DanglingReferences:
         for path, absent in _mounted_keys(self._after, workload, self._new_objects).items():
             if absent and not had.get(path):
                 message = f"{path} would be an empty folder: its subPath names {absent}, which would not exist"
-                yield _found(
-                    "pod-config-error", workload, message, "Keep the key, or correct the subPath.", path in had
-                )
+                advice = "Keep the key, or correct the subPath."
+                yield Breakage.afterwards("pod-config-error", workload, message, advice, fails=path in had)
 
     def _pull_secrets(self, workload: Object) -> Iterator[Breakage]:
         """The nodes may have credentials of their own."""
@@ -61,7 +59,8 @@ class DanglingReferences:
         for name in _pull_secret_names(self._after, workload):
             if name not in known and self._is_missing_secret(workload.namespace, name):
                 message = f"its pull secret {name} does not exist, so a private image would not be pulled"
-                yield _found("pod-image-pull-failing", workload, message, "Correct the name, or add the Secret.", False)
+                advice = "Correct the name, or add the Secret."
+                yield Breakage.afterwards("pod-image-pull-failing", workload, message, advice, fails=False)
 
     def _hosts(self, workload: Object) -> Iterator[Breakage]:
         """Of settings that name a Service today. A short name may as well be of a host outside."""
@@ -79,26 +78,28 @@ class DanglingReferences:
                 message = f"{address.source} would name Service {path}, which does not exist"
                 message += f" (there is {listing(namesakes)})" if namesakes else ""
                 advice = "Correct the address. A Service of another namespace is NAME.NAMESPACE."
-                yield _found("workload-address-unknown", workload, message, advice, bool(namesakes))
+                yield Breakage.afterwards("workload-address-unknown", workload, message, advice, fails=bool(namesakes))
 
     def _certificates(self, ingress: Object) -> Iterator[Breakage]:
         live, fields = self._before.find_any(ingress.ref), Fields.of(self._after, ingress)
         if any("cert-manager" in key or "acme" in key for key in fields["metadata"]["annotations"].mapping):
             return
-        known = _tls_secret_names(Fields.of(self._before, live)) if live else []
-        names = _tls_secret_names(fields)
+        known = tls_secret_names(Fields.of(self._before, live)) if live else []
+        names = tls_secret_names(fields)
         lost_one = any(each not in names and not self._is_missing_secret(ingress.namespace, each) for each in known)
         for name in names:
             if name not in known and self._is_missing_secret(ingress.namespace, name):
                 message = f"its TLS Secret {name} does not exist, so clients would get a default certificate"
-                yield _found("object-not-ready", ingress, message, "Correct the name, or add the Secret.", lost_one)
+                advice = "Correct the name, or add the Secret."
+                yield Breakage.afterwards("object-not-ready", ingress, message, advice, fails=lost_one)
 
     def _roles(self) -> Iterator[Breakage]:
         for grant in grants(self._after):
             is_new = grant.binding.ref in self._applied and not self._before.find_any(grant.binding.ref)
             if is_new and self._new_objects.exists(grant.role) is False:
                 message = f"it grants nothing: {grant.role.kind} {grant.role.name} does not exist"
-                yield _found("object-not-ready", grant.binding, message, "Correct its roleRef, or add the role.", False)
+                advice = "Correct its roleRef, or add the role."
+                yield Breakage.afterwards("object-not-ready", grant.binding, message, advice, fails=False)
 
     def _measured_containers(self) -> Iterator[Breakage]:
         """While a container is renamed, an HPA rightly has a metric for each name."""
@@ -109,15 +110,12 @@ class DanglingReferences:
             if absent and absent != _absent_containers(self._before, hpa.path):
                 message = f"it measures the container {listing(absent)}, which {hpa.reference} would not have"
                 is_blind = all(metric.id.container in absent for metric in hpa.metrics)
-                yield _found("hpa-not-scaling", hpa, message, "Correct the container in its metric.", is_blind)
+                advice = "Correct the container in its metric."
+                yield Breakage.afterwards("hpa-not-scaling", hpa, message, advice, fails=is_blind)
 
     def _is_missing_secret(self, namespace: str, name: str) -> bool:
         is_missing = self._new_objects.exists(Ref("Secret", namespace, name)) is False
         return is_missing and (namespace, name) not in self._secrets_to_come
-
-
-def _found(rule: str, obj: Object, message: str, advice: str, fails: bool) -> Breakage:
-    return structs.replace(Breakage.afterwards(rule, obj, message, advice), fails=fails)
 
 
 def _mounted_keys(snapshot: Snapshot, workload: Object, objects: Policies) -> dict[str, str]:
@@ -131,17 +129,12 @@ def _mounted_keys(snapshot: Snapshot, workload: Object, objects: Policies) -> di
             ref = Ref(kind, workload.namespace, str(source["secretName"] or source["name"]))
             holder = objects.get(ref)
             if holder and not source["items"].items and source["optional"].value is not True:
-                is_there = any(key in holder[field].mapping for field in ("data", "stringData", "binaryData"))
-                found[str(mount["mountPath"])] = "" if is_there else f"key {key} of {kind} {ref.name}"
+                found[str(mount["mountPath"])] = "" if key in keys_of(holder) else f"key {key} of {kind} {ref.name}"
     return found
 
 
 def _pull_secret_names(snapshot: Snapshot, workload: Object) -> list[str]:
     return [str(each["name"]) for each in spec_of(snapshot, workload).fields["imagePullSecrets"].items if each["name"]]
-
-
-def _tls_secret_names(ingress: Fields) -> list[str]:
-    return [str(each["secretName"]) for each in ingress["spec"]["tls"].items if each["secretName"]]
 
 
 def _absent_containers(snapshot: Snapshot, path: str) -> list[str]:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec import structs
-
 from analyzer.checks.doubts import gap_in
 from analyzer.features.whatif.results import Breakage
 from analyzer.kubernetes.specs.pod_spec import spec_of
@@ -117,5 +115,5 @@ def lost_ingress_classes(before: Snapshot, after: Snapshot, manifests: Sequence[
         old_name = str(Fields.of(before, live)["spec"]["ingressClassName"]) if live else ""
         if old_name != name:
             message = f"its IngressClass {name} does not exist (there is {listing(classes)})"
-            breakage = Breakage.afterwards("object-not-ready", ingress, message, "Correct its ingressClassName.")
-            yield structs.replace(breakage, fails=old_name in classes)
+            advice = "Correct its ingressClassName."
+            yield Breakage.afterwards("object-not-ready", ingress, message, advice, fails=old_name in classes)

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from msgspec import structs
-
 from analyzer.features.whatif.results import Breakage
 from analyzer.health.memory import most_memory_used
 from analyzer.kubernetes.rollouts.change import Change
@@ -40,7 +38,7 @@ class _Fault(NamedTuple):
 def template_faults(before: Snapshot, after: Snapshot, changes: Sequence[Change]) -> Iterator[Breakage]:
     """Those that its live pods do not have already."""
     for change in changes:
-        new = after.find_any(change.ref) if change.manifest and change.blueprint else None
+        new = after.find_any(change.ref) if change.manifest else None
         if new is None or change.blueprint is None:
             continue
         pod, known = change.blueprint.pod, set[_Fault]()
@@ -52,8 +50,7 @@ def template_faults(before: Snapshot, after: Snapshot, changes: Sequence[Change]
         faults += _held_volume(before, pod, change)
         for fault in faults:
             if fault not in known:
-                breakage = Breakage.afterwards(fault.rule, new, fault.message, fault.advice)
-                yield structs.replace(breakage, fails=fault.fails)
+                yield Breakage.afterwards(fault.rule, new, fault.message, fault.advice, fault.fails)
 
 
 def _in_spec(spec: Spec) -> Iterator[_Fault]:
