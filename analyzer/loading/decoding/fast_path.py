@@ -108,8 +108,9 @@ def _prepare_replicas(template: Template, values: list[bytes], lines: list[int])
 def _marked_pod(template: Template) -> Pod | None:
     """None if the replicas differ in anything that `Pod.to_model` computes with."""
     pod = decode_typed(template.json)
-    is_alike = isinstance(pod, Pod) and MARK_START.encode() not in msgspec.json.encode(pod.without_own_fields())
-    return pod if is_alike and isinstance(pod, Pod) else None
+    if isinstance(pod, Pod) and MARK_START.encode() not in msgspec.json.encode(pod.without_own_fields()):
+        return pod
+    return None
 
 
 def _prepare_items(run: Run, texts: list[bytes], lines: list[int]) -> Decoded | Undecoded:

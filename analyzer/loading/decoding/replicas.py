@@ -42,11 +42,11 @@ class ReplicaMaker:
 
     def pods(self, values: list[bytes], lines: list[int], first_location: int) -> list[Pod] | None:
         """None if there is anything to tell of one of them."""
+        if not self._is_ordinary:
+            return None
         try:
             own_fields = _OWN_FIELDS.decode(b"[%b]" % b",".join(map(self._template.filled, values)))
         except msgspec.DecodeError:
-            return None
-        if not self._is_ordinary:
             return None
         pods = [
             structs.replace(

@@ -48,8 +48,10 @@ def endpoint_doubts(before: Snapshot, after: Snapshot) -> Iterator[tuple[Ref, Do
         if is_in_question and (gap := gap_in(before, Pod.KIND, new.record.namespace)):
             yield new.record.ref, gap
         had, has = _live_pods(before, old), _live_pods(after, new)
+        if not has or (old == new and had == has):
+            continue
         declared = {port.number for port in old.ports if _is_declared(before, had, port.target)}
-        for port in new.ports if has and (old != new or had != has) else ():
+        for port in new.ports:
             if port.number in declared and _seems_closed(after, has, port.target):
                 message = f"port {port.number} would go to port {port.target}, and its pods declare only others"
                 settle = f"Correct its targetPort, or declare port {port.target} in the container"
